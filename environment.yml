@@ -10,6 +10,7 @@ dependencies:
   - cuda-nvdisasm=13.0.85
   - cuda-nvtx-dev=13.0.85
   - gxx=14.3
+  - sysroot_linux-64=2.28  # an old glibc, so that the executable travels
   - cmake=4.4.4
   - ninja=1.13.2
   # C++ libraries
@@ -20,7 +21,7 @@ dependencies:
   - libboost-devel=1.91.0
   - openssl=3.6.5
   # Plots
-  - python=3.13
+  - python=3.11
   - pandas=3.0.6
   - matplotlib-base=3.11.2
   # Tests and linters

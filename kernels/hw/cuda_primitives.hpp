@@ -1,0 +1,122 @@
+// The primitives of hw.hpp on a GPU. Include hw.hpp, not this file.
+#pragma once
+
+namespace pqbench::gpu::hw {
+
+inline constexpr Backend backend = Backend::cuda;
+inline constexpr unsigned all_lanes = 0xFFFFFFFF;
+
+template <class K>
+__global__ void __launch_bounds__(K::traits.max_block) entry(const typename K::Args arguments) {
+  K::run(arguments);
+}
+
+template <class K>
+Kernel erase_type() {
+  return {.traits = K::traits, .gpu_entry = reinterpret_cast<const void*>(&entry<K>)};
+}
+
+/// A constant that lanes index differently. T's constexpr constructor computes it.
+template <class T>
+static __device__ constexpr T table{};
+
+/// A constant that all lanes index alike.
+template <class T>
+static __constant__ constexpr T uniform_table{};
+
+PQ_DEVICE unsigned thread_index() { return threadIdx.x; }
+PQ_DEVICE unsigned block_index() { return blockIdx.x; }
+PQ_DEVICE unsigned block_threads() { return blockDim.x; }
+PQ_DEVICE unsigned grid_blocks() { return gridDim.x; }
+
+PQ_DEVICE std::byte* shared_memory() {
+  extern __shared__ __align__(128) std::byte block_memory[];
+  return block_memory;
+}
+
+PQ_DEVICE void sync_warp() { __syncwarp(); }
+PQ_DEVICE void sync_block() { __syncthreads(); }
+PQ_DEVICE bool any(bool vote) { return __any_sync(all_lanes, vote) != 0; }
+PQ_DEVICE uint32_t shuffle_xor(uint32_t value, unsigned distance) {
+  return __shfl_xor_sync(all_lanes, value, distance);
+}
+
+/// Reads global memory that no thread of this kernel writes, so the load may be issued early.
+template <class T>
+PQ_DEVICE T load(const T* address) {
+  if constexpr (std::is_same_v<T, Words<4>>) {
+    const uint4 words = __ldg(reinterpret_cast<const uint4*>(address));
+    return {words.x, words.y, words.z, words.w};
+  } else if constexpr (std::is_same_v<T, Words<2>>) {
+    const uint2 words = __ldg(reinterpret_cast<const uint2*>(address));
+    return {words.x, words.y};
+  } else if constexpr (std::is_same_v<T, Words<1>>) {
+    return {__ldg(reinterpret_cast<const uint32_t*>(address))};
+  } else {
+    return __ldg(address);
+  }
+}
+
+/// Starts moving the address's cache line into L2.
+PQ_DEVICE void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/// One instruction, kept whole: left alone, the compiler shares a ^ b and adds instructions.
+PQ_DEVICE uint32_t xor3(uint32_t a, uint32_t b, uint32_t c) {
+  uint32_t result;
+  asm("lop3.b32 %0, %1, %2, %3, 0x96;" : "=r"(result) : "r"(a), "r"(b), "r"(c));
+  return result;
+}
+
+/// The low word of (high:low) >> (shift % 32).
+PQ_DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, unsigned shift) {
+  return __funnelshift_r(low, high, shift);
+}
+
+/// Byte i of the result is the byte of (high:low) that nibble i of `selector` numbers, 0 to 7.
+PQ_DEVICE uint32_t pick_bytes(uint32_t low, uint32_t high, unsigned selector) {
+  return __byte_perm(low, high, selector);
+}
+
+PQ_DEVICE uint32_t multiply_high(uint32_t a, uint32_t b) { return __umulhi(a, b); }
+
+// Below sm_80 these instructions do not exist, and `min_architecture` keeps their kernels from
+// being launched.
+#if __CUDA_ARCH__ >= 800
+#define PQ_SM80_ASM(...) asm(__VA_ARGS__)
+#else
+#define PQ_SM80_ASM(...) __trap()
+#endif
+
+/// sums + A * B for a 16 x 16 A and a 16 x 8 B of signed bytes.
+PQ_DEVICE IntSums mma_s8_s8(Fragment<2> a, Fragment<1> b, IntSums sums = {}) {
+  PQ_SM80_ASM("mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 {%0,%1,%2,%3}, {%4,%5}, {%6},"
+              "{%0,%1,%2,%3};"
+              : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
+              : "r"(a[0]), "r"(a[1]), "r"(b[0]));
+  return sums;
+}
+
+#define PQ_MMA_K32(types)                                                                     \
+  PQ_SM80_ASM("mma.sync.aligned.m16n8k32.row.col.s32." types ".s32 {%0,%1,%2,%3},"            \
+              "{%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"                                        \
+              : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                    \
+              : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
+
+/// sums + A * B for a 16 x 32 A of signed bytes and a 32 x 8 B of unsigned ones.
+PQ_DEVICE IntSums mma_s8_u8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
+  PQ_MMA_K32("s8.u8");
+  return sums;
+}
+
+/// The same with A unsigned and B signed.
+PQ_DEVICE IntSums mma_u8_s8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
+  PQ_MMA_K32("u8.s8");
+  return sums;
+}
+
+#undef PQ_MMA_K32
+#undef PQ_SM80_ASM
+
+}  // namespace pqbench::gpu::hw

@@ -1,0 +1,112 @@
+// The primitives of hw.hpp on the emulator; cuda_primitives.hpp says what each means. Include
+// hw.hpp, not this file.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/hw/emulator.hpp"
+
+namespace pqbench::emulated::hw {
+
+inline constexpr Backend backend = Backend::emulator;
+
+template <class K>
+Kernel erase_type() {
+  return {.traits = K::traits, .host_entry = [](const void* arguments) {
+            K::run(*static_cast<const K::Args*>(arguments));
+          }};
+}
+
+template <class T>
+inline constexpr T table{};
+
+template <class T>
+inline constexpr T uniform_table{};
+
+inline unsigned thread_index() { return emulator::position().thread; }
+inline unsigned block_index() { return emulator::position().block; }
+inline unsigned block_threads() { return emulator::position().shape.block; }
+inline unsigned grid_blocks() { return emulator::position().shape.grid; }
+inline std::byte* shared_memory() { return emulator::position().shared; }
+
+inline void sync_warp() { emulator::exchange({}); }
+inline void sync_block() { emulator::sync_block(); }
+
+inline bool any(bool vote) {
+  return std::ranges::any_of(emulator::exchange({vote ? 1U : 0U}),
+                             [](const emulator::Registers& lane) { return lane[0] != 0; });
+}
+
+inline uint32_t shuffle_xor(uint32_t value, unsigned distance) {
+  return emulator::exchange({value})[(thread_index() ^ distance) % warp_size][0];
+}
+
+template <class T>
+T load(const T* address) {
+  return *address;
+}
+
+inline void prefetch(const void* /*address*/) {}
+
+inline uint32_t xor3(uint32_t a, uint32_t b, uint32_t c) { return a ^ b ^ c; }
+
+inline uint32_t funnel_right(uint32_t low, uint32_t high, unsigned shift) {
+  return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> (shift % 32));
+}
+
+inline uint32_t pick_bytes(uint32_t low, uint32_t high, unsigned selector) {
+  const uint64_t bytes = uint64_t{high} << 32 | low;
+  uint32_t result = 0;
+  for (unsigned i = 0; i < 4; ++i) {
+    result |= static_cast<uint32_t>(bytes >> 8 * (selector >> 4 * i & 7) & 0xFF) << 8 * i;
+  }
+  return result;
+}
+
+inline uint32_t multiply_high(uint32_t a, uint32_t b) {
+  return static_cast<uint32_t>(uint64_t{a} * b >> 32);
+}
+
+/// The layout of every `mma.sync.m16n8` shape, from the PTX manual. Lane 4g + t holds rows g and
+/// g + 8 of A in alternate registers, column g of B, and columns 2t and 2t + 1 of the sums. Along k,
+/// A and B are dealt to t alike, so the sum may run in register order.
+template <size_t depth, class Sums, class Dot>
+Sums mma(Fragment<2 * depth> a, Fragment<depth> b, Sums sums, Dot dot) {
+  emulator::Registers mine{};
+  std::ranges::copy(b, std::ranges::copy(a, mine.begin()).out);
+  const auto& lanes = emulator::exchange(mine);
+  emulator::count_mma();
+  const unsigned lane = thread_index() % warp_size;
+  for (unsigned i = 0; i < 4; ++i) {
+    const unsigned column = 2 * (lane % 4) + i % 2;
+    for (unsigned t = 0; t < 4; ++t) {
+      for (unsigned k = 0; k < depth; ++k) {
+        sums[i] += dot(lanes[lane / 4 * 4 + t][2 * k + i / 2], lanes[4 * column + t][2 * depth + k]);
+      }
+    }
+  }
+  return sums;
+}
+
+template <class A, class B>
+int32_t dot_bytes(uint32_t a, uint32_t b) {
+  int32_t sum = 0;
+  for (unsigned shift = 0; shift < 32; shift += 8) {
+    sum += static_cast<A>(a >> shift) * static_cast<B>(b >> shift);
+  }
+  return sum;
+}
+
+inline IntSums mma_s8_s8(Fragment<2> a, Fragment<1> b, IntSums sums = {}) {
+  return mma(a, b, sums, dot_bytes<int8_t, int8_t>);
+}
+
+inline IntSums mma_s8_u8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
+  return mma(a, b, sums, dot_bytes<int8_t, uint8_t>);
+}
+
+inline IntSums mma_u8_s8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
+  return mma(a, b, sums, dot_bytes<uint8_t, int8_t>);
+}
+
+}  // namespace pqbench::emulated::hw

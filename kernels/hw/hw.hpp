@@ -1,0 +1,111 @@
+// All that a kernel may ask of the hardware. A kernel is a type with `traits`, `Args` and a static
+// `run(const Args&)`; `hw::launch` binds it to a batch.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "kernels/hw/kernel.hpp"
+#include "kernels/hw/target.hpp"
+
+namespace pqbench::PQ_TARGET::hw {
+
+/// One lane's registers of an `mma.sync` operand or result, in the PTX manual's order.
+template <size_t count>
+using Fragment = std::array<uint32_t, count>;
+using IntSums = std::array<int32_t, 4>;
+
+/// Consecutive words that move in one access.
+template <size_t count>
+struct alignas(4 * count) Words {
+  std::array<uint32_t, count> word;
+};
+
+}  // namespace pqbench::PQ_TARGET::hw
+
+#ifdef __CUDACC__
+#include "kernels/hw/cuda_primitives.hpp"
+#else
+#include "kernels/hw/emulated_primitives.hpp"
+#endif
+
+namespace pqbench::PQ_TARGET::hw {
+
+PQ_DEVICE unsigned lane() { return thread_index() % warp_size; }
+PQ_DEVICE unsigned warp_index() { return thread_index() / warp_size; }
+PQ_DEVICE unsigned block_warps() { return block_threads() / warp_size; }
+PQ_DEVICE size_t grid_thread() { return size_t{block_index()} * block_threads() + thread_index(); }
+PQ_DEVICE size_t grid_threads() { return size_t{grid_blocks()} * block_threads(); }
+
+template <class T>
+PQ_DEVICE T* item(Items items, size_t index) {
+  return reinterpret_cast<T*>(items.base + index * items.stride);
+}
+
+/// This warp's part of shared memory, for a kernel whose `shared_per_warp` is sizeof(T).
+template <class T>
+PQ_DEVICE T& warp_shared() {
+  return reinterpret_cast<T*>(shared_memory())[warp_index()];
+}
+
+/// A constant with a part for each lane, stored so that a warp reads it in whole cache lines.
+template <size_t words>
+class PerLane {
+ public:
+  constexpr void set(unsigned lane, unsigned index, uint32_t value) {
+    quads_[index / 4][lane].word[index % 4] = value;
+  }
+
+  [[nodiscard]] PQ_DEVICE Fragment<words> mine() const {
+    Fragment<words> part;
+    PQ_UNROLL
+    for (unsigned first = 0; first < words; first += 4) {
+      const Words<4> quad = load(&quads_[first / 4][lane()]);
+      PQ_UNROLL
+      for (unsigned i = 0; i < 4 && first + i < words; ++i) {
+        part[first + i] = quad.word[i];
+      }
+    }
+    return part;
+  }
+
+ private:
+  std::array<std::array<Words<4>, warp_size>, (words + 3) / 4> quads_{};
+};
+
+/// The warp starts moving `bytes` into L2.
+template <size_t bytes>
+PQ_DEVICE void prefetch_by_warp(const void* address) {
+  constexpr size_t line_bytes = 128;
+  PQ_UNROLL
+  for (size_t first = 0; first < bytes; first += warp_size * line_bytes) {
+    const size_t offset = first + lane() * line_bytes;
+    if (offset < bytes) {
+      prefetch(static_cast<const std::byte*>(address) + offset);
+    }
+  }
+}
+
+/// Calls `work(i)` for every i < count, a warp to each. All warps of a block make the same number
+/// of calls, so `work` may use block barriers: spare warps repeat the last i, and store the same.
+template <class Work>
+PQ_DEVICE void for_each_by_warp(size_t count, Work work) {
+  const size_t step = size_t{grid_blocks()} * block_warps();
+  for (size_t first = size_t{block_index()} * block_warps(); first < count; first += step) {
+    const size_t index = first + warp_index();
+    work(index < count ? index : count - 1);
+  }
+}
+
+template <class K>
+Launch launch(std::string name, size_t threads, const typename K::Args& arguments) {
+  return {.name = std::move(name),
+          .kernel = erase_type<K>(),
+          .arguments = pack_arguments(arguments),
+          .threads = threads};
+}
+
+}  // namespace pqbench::PQ_TARGET::hw

@@ -1,0 +1,55 @@
+// How a workload is computed: an implementation's axis values, and its stages.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernels/hw/kernel.hpp"
+#include "schemes/workload.hpp"
+
+namespace pqbench {
+
+/// The buffers of one batch, on the device.
+struct Batch {
+  size_t count = 0;
+  std::map<std::string, Items> buffers;
+  /// Memory between stages: `items` times `bytes`. It is poisoned before every run.
+  std::function<std::byte*(size_t items, size_t bytes)> allocate;
+
+  Items operator[](const std::string& name) const { return buffers.at(name); }
+
+  [[nodiscard]] Items scratch(size_t bytes) const { return {allocate(count, bytes), bytes}; }
+
+  /// How many there are of something that follows from `source` alone: one, if it is shared.
+  [[nodiscard]] size_t count_of(Items source) const { return source.stride == 0 ? 1 : count; }
+
+  [[nodiscard]] Items scratch_for(Items source, size_t bytes) const {
+    return {allocate(count_of(source), bytes), source.stride == 0 ? 0 : bytes};
+  }
+};
+
+/// The axes that an implementation fixes. One that does not apply is empty.
+struct Variant {
+  std::optional<std::string> method{};
+  std::optional<std::string> precision{};
+  std::optional<std::string> split{};
+  std::optional<std::string> reduction{};
+  std::optional<std::string> matvec{};
+  /// What a sweep runs for this method when no axis says otherwise.
+  bool is_default = true;
+};
+
+using Planner = std::function<std::vector<Launch>(const Batch&)>;
+
+struct Implementation {
+  const Workload* workload = nullptr;
+  Backend backend = Backend::cuda;
+  Variant variant;
+  Planner plan;
+  bool from_host = false;  ///< `scope=host`: the copies both ways are part of the job.
+};
+
+}  // namespace pqbench

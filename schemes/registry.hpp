@@ -1,0 +1,46 @@
+// Every workload and implementation in the program. A source file joins by defining a Registration.
+#pragma once
+
+#include <deque>
+#include <string_view>
+#include <vector>
+
+#include "schemes/implementation.hpp"
+
+namespace pqbench {
+
+class Registry {
+ public:
+  static const Registry& instance();
+
+  /// Also adds its reference, as the `cpu` back end's implementation.
+  void add(Workload workload);
+
+  /// Adds an implementation of each workload with this scheme and op: for distinct and for shared
+  /// keys, and with the variant's precision where the workload fixes one.
+  void add(Backend backend, std::string_view scheme, std::string_view op, const Variant& variant,
+           const Planner& plan);
+
+  [[nodiscard]] const std::deque<Workload>& workloads() const { return workloads_; }
+
+  /// In the order of their workloads, and within that of their methods' names.
+  [[nodiscard]] const std::vector<Implementation>& implementations() const {
+    return implementations_;
+  }
+
+  /// The first workload with this scheme and op, which is the one with distinct keys.
+  [[nodiscard]] const Workload& workload(std::string_view scheme, std::string_view op) const;
+
+ private:
+  std::deque<Workload> workloads_;
+  std::vector<Implementation> implementations_;
+};
+
+/// Defined at namespace scope, it has its function called when the registry is first used.
+struct Registration {
+  enum class Of : uint8_t { workloads, implementations };
+
+  Registration(Of what, void (*function)(Registry&)) noexcept;
+};
+
+}  // namespace pqbench

@@ -1,0 +1,28 @@
+// Hashes and AES for the references and the known-answer generator, from OpenSSL.
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "schemes/workload.hpp"
+
+namespace pqbench {
+
+/// The parts of a message, hashed as if joined.
+using Parts = std::initializer_list<ByteView>;
+
+Bytes sha2_256(Parts message);
+Bytes sha3_256(Parts message);
+Bytes sha3_512(Parts message);
+Bytes shake128(Parts message, size_t bytes);
+Bytes shake256(Parts message, size_t bytes);
+
+/// Encrypts whole 16-byte blocks, each by itself.
+Bytes aes256_ecb(ByteView key, ByteView blocks);
+
+ByteView as_bytes(std::string_view text);
+
+/// Repeatable bytes for benchmark inputs: a stream for each seed, purpose and item.
+Bytes seeded_bytes(uint64_t seed, std::string_view purpose, uint64_t index, size_t bytes);
+
+}  // namespace pqbench

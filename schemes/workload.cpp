@@ -1,0 +1,21 @@
+#include "schemes/workload.hpp"
+
+namespace pqbench {
+
+Record expected_outputs(const Workload& workload, const Record& inputs) {
+  std::vector<ByteView> in;
+  in.reserve(workload.inputs.size());
+  for (const Buffer& buffer : workload.inputs) {
+    in.emplace_back(inputs.at(buffer.name));
+  }
+  Record outputs;
+  std::vector<ByteSpan> out;
+  out.reserve(workload.outputs.size());
+  for (const Buffer& buffer : workload.outputs) {
+    out.emplace_back(outputs[buffer.name] = Bytes(buffer.bytes));
+  }
+  (workload.definition ? workload.definition : workload.reference)(in, out);
+  return outputs;
+}
+
+}  // namespace pqbench
