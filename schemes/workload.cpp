@@ -2,6 +2,16 @@
 
 namespace pqbench {
 
+size_t Workload::bytes_moved() const {
+  size_t bytes = 0;
+  for (const auto* buffers : {&inputs, &outputs}) {
+    for (const Buffer& buffer : *buffers) {
+      bytes += buffer.shared ? 0 : buffer.bytes;
+    }
+  }
+  return bytes;
+}
+
 Record expected_outputs(const Workload& workload, const Record& inputs) {
   std::vector<ByteView> in;
   in.reserve(workload.inputs.size());

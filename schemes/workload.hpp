@@ -35,6 +35,7 @@ inline constexpr const char* sk_status = "sk_status";
 /// What NIST's known-answer procedure needs to know of a KEM.
 struct Kem {
   std::string revision;              ///< Which version of the scheme this is, for messages.
+  std::string other_revisions;       ///< A sentence on versions that files may follow instead.
   std::vector<size_t> keygen_draws;  ///< The size of each call to randombytes, in order.
   std::vector<size_t> encaps_draws;
   /// Adds the inner values that follow from a record's fields, for the other operations to replay.
@@ -45,6 +46,8 @@ struct Buffer {
   std::string name;
   size_t bytes = 0;     ///< Of one item.
   bool shared = false;  ///< The batch has one, not one an item.
+
+  [[nodiscard]] size_t items(size_t batch) const { return shared ? 1 : batch; }
 };
 
 /// The least work that one item takes.
@@ -73,6 +76,9 @@ struct Workload {
   size_t gpu_batch = 0;  ///< Fills a large card.
   size_t cpu_batch = 0;  ///< Takes a core some milliseconds.
   size_t pool = 1021;    ///< A prime, so that no stride of a kernel meets the same input twice.
+
+  /// An item's own inputs and outputs.
+  [[nodiscard]] size_t bytes_moved() const;
 };
 
 /// The expected outputs for a record that holds the workload's inputs at their right sizes.

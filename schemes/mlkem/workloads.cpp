@@ -223,6 +223,7 @@ class Operations {
             .op = op,
             .keys = shared_ ? "shared" : "distinct",
             .kem = Kem{.revision = p_.round3 ? "round-3 Kyber" : "FIPS 203",
+                       .other_revisions = "The 2023 draft of FIPS 203 has Kyber's keygen with ML-KEM's encaps and decaps.",
                        .keygen_draws = p_.round3 ? std::vector{seed_bytes, seed_bytes}
                                                  : std::vector{2 * seed_bytes},
                        .encaps_draws = {seed_bytes},

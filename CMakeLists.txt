@@ -1,0 +1,65 @@
+cmake_minimum_required(VERSION 3.25)
+project(pqbench VERSION 0.1.0 LANGUAGES CXX)
+
+option(PQBENCH_TESTS "Build the tests" ON)
+option(PQBENCH_EMULATOR "Build the emulator, where Boost.Context is found" ON)
+option(PQBENCH_FETCH "Download a pinned release of a library that is not installed" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/dependencies.cmake)
+include(cmake/kernels.cmake)
+include(cmake/generated.cmake)
+
+add_library(pqbench_options INTERFACE)
+target_include_directories(pqbench_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(pqbench_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra>)
+
+# Object libraries throughout: a linker would drop an archive's registrations, which nothing names.
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS harness/*.cpp kat/*.cpp schemes/*.cpp)
+add_library(pqbench_core OBJECT ${host_sources} ${generated_sources}
+  kernels/hw/cuda_device.cu kernels/hw/host_device.cpp kernels/hw/parallel.cpp)
+target_link_libraries(pqbench_core PUBLIC
+  pqbench_options fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads)
+target_compile_options(pqbench_core PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+set_source_files_properties(kernels/hw/cuda_device.cu PROPERTIES
+  COMPILE_DEFINITIONS PQ_ARCHITECTURES="${architectures}")
+if(has_emulator)
+  target_sources(pqbench_core PRIVATE kernels/hw/emulator.cpp)
+  target_link_libraries(pqbench_core PUBLIC Boost::context)
+  set_source_files_properties(kernels/hw/host_device.cpp PROPERTIES
+    COMPILE_DEFINITIONS PQ_HAS_EMULATOR)
+endif()
+
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS schemes/*.cu)
+add_kernel_library(pqbench_kernels ${kernel_sources})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_library(pqbench_cli OBJECT ${cli_sources})
+target_link_libraries(pqbench_cli PUBLIC pqbench_core CLI11::CLI11)
+
+add_executable(pqbench)
+target_link_libraries(pqbench PRIVATE pqbench_cli pqbench_core pqbench_kernels)
+
+# build/pqbench runs elsewhere with build/lib beside it: its libraries, and the plotting package.
+set_target_properties(pqbench PROPERTIES BUILD_RPATH "$ORIGIN/lib")
+add_custom_command(TARGET pqbench POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -DEXECUTABLE=$<TARGET_FILE:pqbench>
+          -P ${PROJECT_SOURCE_DIR}/cmake/copy_libraries.cmake)
+file(GLOB plot_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/plots plots/*.py plots/*/*.py)
+foreach(source IN LISTS plot_sources)
+  configure_file(plots/${source} lib/python/${source} COPYONLY)
+endforeach()
+
+if(PQBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+// The commands, and the command line that they are given.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/exit.hpp"
+#include "harness/request.hpp"
+
+namespace pqbench::cli {
+
+struct Arguments {
+  std::vector<std::string> argv;
+  Flags flags;
+  std::optional<std::string> config;
+  std::optional<std::string> output;
+  std::vector<std::string> files;
+  bool force = false;
+  bool dry_run = false;
+  bool json = false;
+};
+
+Exit sweep(const Arguments& arguments);
+Exit verify(const Arguments& arguments);
+Exit list(const Arguments& arguments);
+Exit info(const Arguments& arguments);
+
+/// Replaces this process with the Python package's command of the same name.
+Exit hand_over_to_python(const Arguments& arguments);
+
+}  // namespace pqbench::cli

@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/progress.hpp"
+#include "harness/machine.hpp"
+#include "kernels/hw/errors.hpp"
+#include "kernels/hw/parallel.hpp"
+
+namespace pqbench::cli {
+namespace {
+
+void print_section(const std::string& title, const Json& fields) {
+  fmt::print("{}\n", title);
+  for (const auto& [key, value] : fields.items()) {
+    if (!value.is_null()) {
+      fmt::print("  {:<20}{}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
+    }
+  }
+}
+
+}  // namespace
+
+Exit info(const Arguments& arguments) {
+  Json cards = Json::array();
+  Exit code = Exit::ok;
+  try {
+    cards = card_list();
+  } catch (const DeviceError& error) {
+    // The build's facts are most wanted when the driver does not fit it.
+    notice(error.what());
+    code = Exit::device;
+  }
+  Json processor = processor_fields();
+  processor["threads"] = cpu_threads();
+
+  if (arguments.json) {
+    const Json document{{"devices", cards}, {"processor", processor}, {"build", build_fields()}};
+    fmt::print("{}\n", document.dump(2));
+    return code;
+  }
+  for (size_t index = 0; index < cards.size(); ++index) {
+    print_section(fmt::format("Card {}", index), cards[index]);
+  }
+  if (cards.empty() && code == Exit::ok) {
+    fmt::print("No NVIDIA card or driver: the default back end is cpu\n");
+  }
+  print_section("Processor", processor);
+  print_section("Build", build_fields());
+  return code;
+}
+
+}  // namespace pqbench::cli

@@ -1,0 +1,187 @@
+// The command line. This is the only file that sees CLI11, which is slow to compile.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "harness/build_info.hpp"
+#include "harness/names.hpp"
+#include "kernels/hw/errors.hpp"
+
+namespace pqbench::cli {
+namespace {
+
+constexpr const char* main_footer = R"(Examples:
+  pqbench sweep                      the quick preset, on this machine's card
+  pqbench verify                     every kernel against the built-in known answers
+  pqbench plot RESULT.json -o figures
+  pqbench sweep --help               the axes, and more examples
+
+Exit codes: 0 verified, 1 a wrong output, 2 bad usage or input, 3 a device problem
+or a crash, 130 interrupted.)";
+
+constexpr const char* sweep_footer = R"(Values are comma lists. Names ignore case and punctuation, and take globs.
+Flags override the config file. With no config and no axis, the quick preset runs.
+
+Examples:
+  pqbench sweep --scheme 'ml-kem-*' --op encaps --batch 64:262144:x4 -o run.json
+  pqbench sweep --scheme kyber-1024 --op ntt --grid 1sm,2sm,8sm --block 128,256
+  pqbench sweep --config headline --dry-run
+  pqbench sweep --backend emulator --scheme mlkem768 --batch 7)";
+
+constexpr const char* verify_footer = R"(Examples:
+  pqbench verify --scheme 'ml-kem-*'
+  pqbench verify PQCkemKAT_2400.rsp
+  pqbench verify prompt.json expectedResults.json --backend emulator
+  pqbench verify acvp-folder/ --method 3-phase)";
+
+constexpr const char* list_footer = R"(Examples:
+  pqbench list --scheme ml-kem-768
+  pqbench list --op ntt --json)";
+
+class CommandLine {
+ public:
+  explicit CommandLine(std::vector<std::string> argv) {
+    arguments_.argv = std::move(argv);
+    app_.require_subcommand(1);
+    app_.footer(main_footer);
+    app_.set_version_flag("--version", fmt::format("pqbench {}", build_info.version));
+
+    CLI::App& sweeping = add("sweep", "Verify and time every selected configuration", sweep, sweep_footer);
+    sweeping.add_option("--config", arguments_.config, "A JSON file, or a preset: " + preset_names())
+        ->type_name("FILE|PRESET");
+    sweeping.add_option("-o,--output", arguments_.output, "The result file, or - for standard output")
+        ->type_name("FILE");
+    sweeping.add_flag("--force", arguments_.force, "Overwrite an existing result file");
+    sweeping.add_flag("--dry-run", arguments_.dry_run, "Print the configurations, and run nothing");
+    add_axes_and_settings(sweeping, Setting::From::sweep);
+
+    CLI::App& verifying = add("verify", "Check implementations against known answers", verify, verify_footer);
+    verifying.add_option("files", arguments_.files, "NIST .rsp files, ACVP JSON files, or folders of them")
+        ->type_name("PATH");
+    add_axes_and_settings(verifying, Setting::From::verify);
+
+    CLI::App& listing = add("list", "Show the implementations", list, list_footer);
+    listing.add_flag("--json", arguments_.json, "Print JSON");
+    add_axes_and_settings(listing, Setting::From::list);
+
+    add("info", "Show the devices, the driver and the build", info, "Example:\n  pqbench info --json")
+        .add_flag("--json", arguments_.json, "Print JSON");
+    add("plot", "Draw figures from a result file", hand_over_to_python, "");
+  }
+
+  Exit run() {
+    const std::vector<std::string>& argv = arguments_.argv;
+    if (argv.size() < 2) {
+      fmt::print(stderr, "{}", app_.help());
+      return Exit::usage;
+    }
+    const auto command = commands_.find(argv[1]);
+    if (command != commands_.end() && command->second == hand_over_to_python) {
+      return hand_over_to_python(arguments_);
+    }
+    reject_unknown_names();
+    try {
+      app_.parse(std::vector(argv.rbegin(), argv.rend() - 1));
+    } catch (const CLI::Success& help) {
+      app_.exit(help);
+      return Exit::ok;
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(fmt::format("{}; see --help", error.what()));
+    }
+    return commands_.at(app_.get_subcommands().front()->get_name())(arguments_);
+  }
+
+ private:
+  using Command = Exit (*)(const Arguments&);
+
+  CLI::App& add(const char* name, const char* summary, Command command, const char* footer) {
+    commands_[name] = command;
+    return *app_.add_subcommand(name, summary)->footer(footer);
+  }
+
+  void add_axes_and_settings(CLI::App& command, Setting::From level) {
+    const auto add_flag = [&](const std::string& name, const char* help, const char* value_name) {
+      const auto store = [this, name](const std::string& value) { arguments_.flags[name] = value; };
+      if (value_name == nullptr) {
+        return command.add_flag_callback("--" + name, [store] { store("true"); }, help);
+      }
+      return command.add_option_function<std::string>("--" + name, store, help)->type_name(value_name);
+    };
+    const auto add_axis = [&](const auto& axis) {
+      add_flag(axis.name, axis.help, "LIST")->join(',')->group("Axes");
+    };
+    std::ranges::for_each(name_axes, add_axis);
+    std::ranges::for_each(amount_axes, add_axis);
+    for (const Setting& setting : setting_table) {
+      if (setting.from <= level) {
+        add_flag(setting.name, setting.help, setting.value_name)->take_last()->group("Settings");
+      }
+    }
+  }
+
+  /// CLI11 would refuse them too, but without saying what is near.
+  void reject_unknown_names() {
+    const std::vector<std::string>& argv = arguments_.argv;
+    if (argv[1].starts_with('-')) {
+      return;
+    }
+    std::vector<std::string> known;
+    if (!commands_.contains(argv[1])) {
+      for (const auto& [name, command] : commands_) {
+        known.push_back(name);
+      }
+      throw UsageError(unknown_name_message("command", argv[1], known));
+    }
+    for (const CLI::Option* option : app_.get_subcommand(argv[1])->get_options()) {
+      for (const std::string& name : option->get_lnames()) {
+        known.push_back("--" + name);
+      }
+    }
+    for (size_t i = 2; i < argv.size() && argv[i] != "--"; ++i) {
+      const std::string flag = argv[i].substr(0, argv[i].find('='));
+      if (flag.starts_with("--") && std::ranges::find(known, flag) == known.end()) {
+        throw UsageError(unknown_name_message("option", flag, known));
+      }
+    }
+  }
+
+  static std::string preset_names() {
+    std::string names;
+    for (const Preset& preset : presets()) {
+      names += fmt::format("{}{}", names.empty() ? "" : ", ", preset.name);
+    }
+    return names;
+  }
+
+  CLI::App app_{"Sweeps, verifies and times GPU kernels for lattice KEMs.", "pqbench"};
+  Arguments arguments_;
+  std::map<std::string, Command> commands_;
+};
+
+Exit report(const std::exception& error, Exit code) {
+  std::ignore = std::fprintf(stderr, "pqbench: %s\n", error.what());
+  return code;
+}
+
+Exit run(int argc, char** argv) {
+  try {
+    const Exit code = CommandLine({argv, argv + argc}).run();
+    if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && code == Exit::ok) {
+      throw UsageError("cannot write to standard output");
+    }
+    return code;
+  } catch (const Interrupted&) {
+    return Exit::interrupted;
+  } catch (const UsageError& error) {
+    return report(error, Exit::usage);
+  } catch (const std::exception& error) {
+    return report(error, Exit::device);
+  }
+}
+
+}  // namespace
+}  // namespace pqbench::cli
+
+int main(int argc, char** argv) { return static_cast<int>(pqbench::cli::run(argc, argv)); }

@@ -1,0 +1,66 @@
+#include "cli/progress.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+namespace pqbench::cli {
+namespace {
+
+constexpr size_t bar_width = 20;
+constexpr const char* clear_line = "\r\033[K";
+
+/// A closed terminal or pipe must not end a sweep, so failures are ignored.
+void write_to_stderr(const std::string& text) {
+  const auto previous = std::signal(SIGPIPE, SIG_IGN);
+  std::ignore = std::fputs(text.c_str(), stderr);
+  std::ignore = std::signal(SIGPIPE, previous);
+}
+
+size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Progress::~Progress() {
+  if (on_terminal_) {
+    write_to_stderr(clear_line);
+  }
+}
+
+void Progress::show(size_t done, size_t total, std::string_view latest) const {
+  if (!on_terminal_) {
+    write_to_stderr(done == 0 ? "" : fmt::format("[{}/{}] {}\n", done, total, latest));
+    return;
+  }
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+  std::string line = fmt::format("[{:<{}}] {}/{}", std::string(bar_width * done / total, '#'),
+                                 bar_width, done, total);
+  if (done > 0) {
+    const auto left_s = static_cast<size_t>(elapsed.count() * static_cast<double>(total - done) /
+                                            static_cast<double>(done));
+    line += fmt::format("  {}:{:02} left  {}", left_s / 60, left_s % 60, latest);
+  }
+  write_to_stderr(clear_line + line.substr(0, terminal_width() - 1));
+}
+
+void notice(std::string_view text) { write_to_stderr(fmt::format("pqbench: {}\n", text)); }
+
+Machine announce_machine(const Settings& settings) {
+  Machine machine = find_machine(settings);
+  if (machine.fell_back) {
+    notice(
+        "no NVIDIA card or driver found: using the cpu back end, which runs the reference, not the "
+        "kernels (--backend emulator checks those)");
+  }
+  return machine;
+}
+
+}  // namespace pqbench::cli

@@ -1,0 +1,31 @@
+// Progress and notices, on standard error.
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+#include "harness/machine.hpp"
+
+namespace pqbench::cli {
+
+/// A bar with the time left on a terminal; a plain line for each step elsewhere.
+class Progress {
+ public:
+  Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  void show(size_t done, size_t total, std::string_view latest) const;
+
+ private:
+  bool on_terminal_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+void notice(std::string_view text);
+
+/// find_machine, with a notice if it fell back to the CPU.
+Machine announce_machine(const Settings& settings);
+
+}  // namespace pqbench::cli

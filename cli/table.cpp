@@ -1,0 +1,162 @@
+#include "cli/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "harness/axes.hpp"
+
+namespace pqbench::cli {
+namespace {
+
+std::string cell_text(const Json& value) {
+  if (value.is_null()) {
+    return "-";
+  }
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+std::string scaled(double value, const std::vector<const char*>& units) {
+  size_t unit = 0;
+  for (; value >= 999.5 && unit + 1 < units.size(); ++unit) {
+    value /= 1000;
+  }
+  const int decimals = (value < 99.95 ? 1 : 0) + (value < 9.995 ? 1 : 0);
+  return fmt::format("{:.{}f} {}", value, decimals, units[unit]);
+}
+
+/// What rows have in common when they differ only in launch shape.
+std::string without_shape(const Json& row) {
+  std::string text;
+  for (const NameAxis& axis : name_axes) {
+    text += row[axis.name].is_null() ? "" : cell_text(row[axis.name]) + " ";
+  }
+  return fmt::format("{}batch {}", text, cell_text(row["batch"]));
+}
+
+/// The fastest row of each group that has more than one with a rate.
+std::set<const Json*> best_shapes(const Json& rows) {
+  std::map<std::string, std::vector<const Json*>> groups;
+  for (const Json& row : rows) {
+    if (!row["ops_per_s"].is_null()) {
+      groups[without_shape(row)].push_back(&row);
+    }
+  }
+  std::set<const Json*> best;
+  for (const auto& [name, group] : groups) {
+    if (group.size() > 1) {
+      best.insert(std::ranges::max(group, {}, [](const Json* row) { return row->at("ops_per_s").get<double>(); }));
+    }
+  }
+  return best;
+}
+
+Json result_cells(const Json& row, bool is_best) {
+  const auto shown = [&](const char* key, auto format) {
+    return row[key].is_null() ? Json() : Json(format(row[key].get<double>()));
+  };
+  Json cells;
+  for (const NameAxis& axis : name_axes) {
+    cells[axis.name] = row[axis.name];
+  }
+  cells["batch"] = row["batch"];
+  cells["grid"] = row["grid"].is_null() ? row["grid_requested"] : row["grid"];
+  cells["block"] = row["block"].is_null() ? row["block_requested"] : row["block"];
+  cells["median"] = shown("median_ns", format_time);
+  cells["noise"] = shown("noise", [](double percent) { return fmt::format("{:.1f} %", percent); });
+  cells["ops/s"] = shown("ops_per_s", format_rate);
+  cells["status"] = cell_text(row["status"]) + (is_best ? " *" : "");
+  return cells;
+}
+
+/// Moves the variant axes that have one value throughout out of the table, to keep it narrow.
+std::string take_common_axes(std::vector<Json>& table) {
+  std::string common;
+  for (const NameAxis& axis : std::span(name_axes).subspan(first_variant_axis)) {
+    std::set<std::string> values;
+    for (const Json& cells : table) {
+      if (!cells[axis.name].is_null()) {
+        values.insert(cell_text(cells[axis.name]));
+      }
+    }
+    if (values.size() == 1) {
+      common += fmt::format("{} {}={}", common.empty() ? "Where they apply:" : ",", axis.name, *values.begin());
+      for (Json& cells : table) {
+        cells.erase(axis.name);
+      }
+    }
+  }
+  return common.empty() ? common : common + "\n";
+}
+
+}  // namespace
+
+std::string format_table(const std::vector<Json>& rows) {
+  if (rows.empty()) {
+    return "";
+  }
+  std::vector<std::string> lines(rows.size() + 1);
+  for (const auto& [key, first] : rows.front().items()) {
+    std::vector<std::string> column{key};
+    bool has_values = false;
+    bool is_numeric = true;
+    for (const Json& row : rows) {
+      const std::string& text = column.emplace_back(cell_text(row[key]));
+      has_values |= !row[key].is_null();
+      is_numeric &= row[key].is_null() || text == "auto" ||
+                    (text.find_first_of("0123456789") == 0 && text.find('-') == std::string::npos);
+    }
+    const size_t width = std::ranges::max(column, {}, &std::string::size).size();
+    for (size_t i = 0; has_values && i < lines.size(); ++i) {
+      lines[i] += is_numeric ? fmt::format("{:>{}}  ", column[i], width)
+                             : fmt::format("{:<{}}  ", column[i], width);
+    }
+  }
+  std::string table;
+  for (const std::string& line : lines) {
+    table += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+  }
+  return table;
+}
+
+std::string format_rate(double per_second) { return scaled(per_second, {" ", "k", "M", "G", "T"}); }
+
+std::string format_time(double ns) { return scaled(ns, {"ns", "us", "ms", " s"}); }
+
+std::string describe_row(const Json& row) {
+  std::string text = without_shape(row);
+  for (const std::string axis : {"grid", "block"}) {
+    const Json& requested = row[axis + "_requested"];
+    if (!requested.is_null() && requested != "auto") {
+      text += fmt::format(" {} {}", axis, cell_text(requested));
+    }
+  }
+  return text;
+}
+
+std::string format_results(const Json& rows) {
+  const std::set<const Json*> best = best_shapes(rows);
+  std::vector<Json> table;
+  std::vector<std::string> reasons;
+  for (const Json& row : rows) {
+    Json& cells = table.emplace_back(result_cells(row, best.contains(&row)));
+    if (!row["reason"].is_null()) {
+      const std::string reason = row["reason"];
+      const auto number = std::ranges::find(reasons, reason) - reasons.begin() + 1;
+      if (number > std::ssize(reasons)) {
+        reasons.push_back(reason);
+      }
+      cells["status"] = fmt::format("{} [{}]", cell_text(row["status"]), number);
+    }
+  }
+  std::string notes = take_common_axes(table);
+  notes += best.empty() ? "" : "* the best launch shape\n";
+  for (size_t i = 0; i < reasons.size(); ++i) {
+    notes += fmt::format("[{}] {}\n", i + 1, reasons[i]);
+  }
+  return format_table(table) + (notes.empty() ? "" : "\n" + notes);
+}
+
+}  // namespace pqbench::cli

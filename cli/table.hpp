@@ -1,0 +1,25 @@
+// Tables for people.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kat/text.hpp"
+
+namespace pqbench::cli {
+
+/// Columns are the first row's keys. One that is null throughout is left out; one that holds
+/// numbers or quantities is set flush right.
+std::string format_table(const std::vector<Json>& rows);
+
+/// Three significant figures with an SI prefix: "55.1 M", "4.76 ms".
+std::string format_rate(double per_second);
+std::string format_time(double ns);
+
+/// A row's name axes and batch, and its launch shape if one was asked for.
+std::string describe_row(const Json& row);
+
+/// The rows of a sweep, with the best launch shape of each batch marked and any reasons beneath.
+std::string format_results(const Json& rows);
+
+}  // namespace pqbench::cli

@@ -1,0 +1,74 @@
+# Finds each library, or else fetches a pinned release. All that is still missing gets one message.
+include(FetchContent)
+
+set(missing_names)
+set(missing_packages)
+
+macro(note_missing name debian_package)
+  list(APPEND missing_names "${name}")
+  list(APPEND missing_packages ${debian_package})
+endmacro()
+
+macro(find_or_fetch name least_version repository tag debian_package)
+  find_package(${name} ${least_version} CONFIG QUIET)
+  if(NOT ${name}_FOUND)
+    # A fetch that fails stops CMake at once, so ask first.
+    set(unreachable TRUE)
+    if(PQBENCH_FETCH AND GIT_FOUND)
+      execute_process(
+        COMMAND ${CMAKE_COMMAND} -E env GIT_TERMINAL_PROMPT=0
+                ${GIT_EXECUTABLE} ls-remote --exit-code https://github.com/${repository} ${tag}
+        RESULT_VARIABLE unreachable OUTPUT_QUIET ERROR_QUIET TIMEOUT 20)
+    endif()
+    string(TOLOWER ${name} folder)
+    if(unreachable AND NOT EXISTS ${FETCHCONTENT_BASE_DIR}/${folder}-src/CMakeLists.txt)
+      note_missing("${name} ${least_version}" ${debian_package})
+    else()
+      FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}
+        GIT_TAG ${tag} GIT_SHALLOW TRUE UPDATE_DISCONNECTED TRUE SYSTEM)
+      FetchContent_MakeAvailable(${name})
+    endif()
+  endif()
+endmacro()
+
+find_package(Git QUIET)
+find_package(Threads REQUIRED)
+find_package(Python3 COMPONENTS Interpreter QUIET)
+
+find_or_fetch(CLI11 2.1 CLIUtils/CLI11 v2.6.2 libcli11-dev)
+find_or_fetch(fmt 9.1 fmtlib/fmt 12.2.0 libfmt-dev)
+find_or_fetch(nlohmann_json 3.11 nlohmann/json v3.12.0 nlohmann-json3-dev)
+if(PQBENCH_TESTS)
+  find_or_fetch(Catch2 3.4 catchorg/Catch2 v3.16.0 libcatch2-dev)
+endif()
+
+find_package(OpenSSL 3.0 COMPONENTS Crypto QUIET)
+if(NOT OpenSSL_FOUND)
+  note_missing("OpenSSL 3.0" libssl-dev)
+endif()
+
+# The toolkit's installer does not put nvcc on the PATH.
+if(NOT DEFINED ENV{CUDACXX})
+  find_program(CMAKE_CUDA_COMPILER nvcc PATHS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin)
+  if(NOT CMAKE_CUDA_COMPILER)
+    note_missing("nvcc 12" nvidia-cuda-toolkit)
+  endif()
+endif()
+
+if(missing_names)
+  list(JOIN missing_names ", " names)
+  list(JOIN missing_packages " " packages)
+  message(FATAL_ERROR "pqbench needs these, or later versions: ${names}. On Ubuntu 24.04:\n"
+    "  sudo apt install ${packages}\n"
+    "Or put micromamba, mamba or conda on the PATH, and scripts/setup installs them without root.")
+endif()
+
+set(has_emulator FALSE)
+if(PQBENCH_EMULATOR)
+  find_package(Boost 1.74 CONFIG COMPONENTS context QUIET)
+  if(TARGET Boost::context)
+    set(has_emulator TRUE)
+  else()
+    message(STATUS "No Boost.Context (libboost-context-dev): building without the emulator")
+  endif()
+endif()

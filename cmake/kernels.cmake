@@ -1,0 +1,49 @@
+# Chooses the GPU architectures, and builds kernel sources for the GPU and for the emulator.
+#
+# Unless CMAKE_CUDA_ARCHITECTURES says otherwise, the build is for the local cards. With none it is
+# for sm_90 with compute_80 PTX, which the driver compiles for any other card from sm_80 on.
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+    OUTPUT_VARIABLE capabilities RESULT_VARIABLE no_card ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
+  if(no_card OR NOT capabilities)
+    set(CMAKE_CUDA_ARCHITECTURES OFF)
+  else()
+    list(REMOVE_DUPLICATES capabilities)
+    string(REPLACE "." "" CMAKE_CUDA_ARCHITECTURES "${capabilities}")
+  endif()
+endif()
+
+enable_language(CUDA)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+
+set(cuda_flags --expt-relaxed-constexpr -lineinfo)
+if(CMAKE_CUDA_ARCHITECTURES)
+  list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9])" "sm_\\1" OUTPUT_VARIABLE architectures)
+  list(JOIN architectures " " architectures)
+else()
+  # One pass of the front end serves both, which halves the build.
+  list(APPEND cuda_flags "--generate-code=arch=compute_80,code=[sm_90,compute_80]")
+  set(architectures "sm_90 compute_80")
+endif()
+
+# A source has one language in CMake, so the emulator's copy is a wrapper that includes it.
+function(add_kernel_library name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PUBLIC pqbench_options)
+  target_compile_options(${name} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>"
+    # Kernels view memory as words of any width.
+    $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing -O2>)
+  if(has_emulator)
+    foreach(source IN LISTS ARGN)
+      file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR} ${source})
+      set(wrapper ${PROJECT_BINARY_DIR}/emulated/${relative}.cpp)
+      file(CONFIGURE OUTPUT ${wrapper}
+        CONTENT "#include \"${relative}\"  // NOLINT(bugprone-suspicious-include)\n")
+      target_sources(${name} PRIVATE ${wrapper})
+    endforeach()
+  endif()
+endfunction()

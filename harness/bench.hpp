@@ -1,0 +1,47 @@
+// Verifies and times configurations on one device.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "harness/measurement.hpp"
+#include "harness/plan.hpp"
+#include "harness/trial.hpp"
+#include "kat/known_answers.hpp"
+
+namespace pqbench {
+
+class Bench {
+ public:
+  /// Opens the device, so it belongs in a worker process.
+  Bench(Backend backend, const Settings& settings);
+
+  /// Throws DeviceError after a fault, when the process can do no more.
+  Measurement measure(const Configuration& configuration) { return run(configuration, true); }
+
+  /// The same checks, on as few runs as they need, and untimed.
+  Measurement check(const Configuration& configuration) { return run(configuration, false); }
+
+  /// For each record, what was wrong, if anything. Throws Unsupported, or DeviceError.
+  std::vector<std::optional<std::string>> replay_records(const Configuration& configuration,
+                                                         std::span<const Record> records);
+
+ private:
+  Measurement run(const Configuration& configuration, bool sampled);
+  void shape(const Configuration& configuration, std::vector<Launch>& launches);
+  std::vector<StageMeasurement> describe_stages(const Job& job);
+  void pass_known_answers(const Implementation& implementation, const Job& timed);
+  void sample(Trial& trial, Measurement& measurement) const;
+  const Dataset& pool(const Workload& workload, size_t count);
+
+  Backend backend_;
+  Settings settings_;
+  std::unique_ptr<Device> device_;
+  std::map<std::string, KnownAnswers> known_answers_;
+  Dataset pool_;  ///< The last workload's: a sweep takes workloads in turn.
+};
+
+/// How many distinct inputs the configuration's batch holds.
+size_t pool_size(const Configuration& configuration, const Settings& settings);
+
+}  // namespace pqbench

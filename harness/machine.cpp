@@ -1,0 +1,97 @@
+#include "harness/machine.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/build_info.hpp"
+#include "harness/exit.hpp"
+#include "harness/row.hpp"
+#include "harness/worker.hpp"
+#include "kernels/hw/advice.hpp"
+#include "kernels/hw/device.hpp"
+#include "kernels/hw/errors.hpp"
+
+namespace pqbench {
+namespace {
+
+/// A driver may take long to start on a large machine.
+constexpr double probe_limit_s = 120;
+
+Json device_fields(const DeviceFacts& facts) {
+  const auto& architecture = facts.architecture;
+  return {{"name", facts.name},
+          {"compute_capability",
+           architecture ? Json(fmt::format("{}.{}", *architecture / 10, *architecture % 10)) : Json()},
+          {"sm_count", or_null(facts.sm_count)},
+          {"sm_clock_mhz", or_null(facts.sm_clock_mhz)},
+          {"memory_clock_mhz", or_null(facts.memory_clock_mhz)},
+          {"memory_bytes", facts.memory_bytes},
+          {"l2_bytes", or_null(facts.l2_bytes)},
+          {"driver", facts.driver_version ? Json(cuda_version_text(*facts.driver_version)) : Json()},
+          {"ceilings", nullptr}};
+}
+
+/// Lists the cards, and opens one of them if it is there.
+Json probe_cards(std::optional<unsigned> to_open) {
+  Json cards;
+  const bool finished = run_in_worker(
+      {.count = 1,
+       .run =
+           [&](size_t /*index*/) {
+             Json list = Json::array();
+             for (const DeviceFacts& facts : describe_cards()) {
+               list.push_back(device_fields(facts));
+             }
+             if (to_open && *to_open < list.size()) {
+               open_card(*to_open);
+             }
+             return list;
+           },
+       .on_result = [&](size_t /*index*/, const Json& list) { cards = list; },
+       .on_failure = [](size_t /*index*/, const std::string& reason) { throw DeviceError(reason); }},
+      probe_limit_s);
+  if (!finished) {
+    throw Interrupted();
+  }
+  return cards;
+}
+
+}  // namespace
+
+Machine find_machine(const Settings& settings) {
+  const Backend wanted = settings.backend.value_or(Backend::cuda);
+  if (wanted != Backend::cuda) {
+    open_host_device(wanted);
+    return {wanted, processor_fields()};
+  }
+  const Json cards = probe_cards(settings.device);
+  if (cards.empty() && settings.backend) {
+    throw DeviceError(
+        "there is no NVIDIA card or driver here: --backend emulator checks the kernels without one, "
+        "and --backend cpu times the reference");
+  }
+  if (cards.empty() && settings.device == 0) {
+    return {Backend::cpu, processor_fields(), true};
+  }
+  if (settings.device >= cards.size()) {
+    throw UsageError(fmt::format("there is no card {}: this machine has {}, counted from 0",
+                                 settings.device, cards.size()));
+  }
+  return {Backend::cuda, cards[settings.device]};
+}
+
+Json card_list() { return probe_cards(std::nullopt); }
+
+Json processor_fields() { return device_fields(describe_processor()); }
+
+Json build_fields() {
+  const bool in_git = !build_info.commit.empty();
+  return {{"version", build_info.version},
+          {"commit", in_git ? Json(build_info.commit) : Json()},
+          {"dirty", in_git ? Json(build_info.dirty) : Json()},
+          {"compiler", build_info.compiler},
+          {"cuda_compiler", build_info.cuda_compiler},
+          {"architectures", build_info.architectures},
+          {"emulator", build_info.has_emulator}};
+}
+
+}  // namespace pqbench

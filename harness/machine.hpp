@@ -1,0 +1,27 @@
+// The back end to run on, and the `device` and `build` objects of a result file.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "harness/settings.hpp"
+#include "kat/text.hpp"
+
+namespace pqbench {
+
+struct Machine {
+  Backend backend;
+  Json device;
+  bool fell_back = false;  ///< No back end was named, and there is no card.
+};
+
+/// Tries the device in a worker. Throws DeviceError if it is unusable, or UsageError if `--device`
+/// names no card.
+Machine find_machine(const Settings& settings);
+
+/// Every card, asked in a worker. Throws DeviceError if the driver is unusable.
+Json card_list();
+
+Json processor_fields();
+Json build_fields();
+
+}  // namespace pqbench

@@ -1,0 +1,33 @@
+// What running one configuration finds.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/timing.hpp"
+#include "kernels/hw/kernel.hpp"
+
+namespace pqbench {
+
+enum class Status : uint8_t { ok, incorrect, unsupported, failed };
+
+struct StageMeasurement {
+  std::string name;
+  std::optional<Shape> shape{};  ///< Empty for copies and for the reference.
+  std::optional<unsigned> registers{};
+  std::optional<size_t> shared_bytes{};
+  std::optional<double> median_ns{};
+};
+
+struct Measurement {
+  Status status = Status::ok;
+  std::optional<std::string> reason{};
+  std::optional<bool> kat_passed{};
+  std::optional<Shape> shape{};  ///< Of the stage that holds the method.
+  std::optional<size_t> device_bytes{};
+  Samples samples{};  ///< None unless the status is `ok` and the back end is timed.
+  std::vector<StageMeasurement> stages{};
+};
+
+}  // namespace pqbench

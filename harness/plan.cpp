@@ -1,0 +1,150 @@
+#include "harness/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kernels/hw/errors.hpp"
+#include "kernels/hw/parallel.hpp"
+#include "schemes/registry.hpp"
+
+namespace pqbench {
+namespace {
+
+using Chosen = std::vector<const Implementation*>;
+
+/// Over two warps and odd, so that it fills no tile, and long enough for a pool's special inputs.
+constexpr size_t checking_batch = 67;
+
+bool is_kem_op(const Implementation* implementation) {
+  const std::string& op = implementation->workload->op;
+  return op == "keygen" || op == "encaps" || op == "decaps";
+}
+
+/// Keeps the KEM operations of each scheme that has any among the chosen.
+void keep_default_ops(Chosen& chosen) {
+  std::set<std::string> with_kem;
+  for (const Implementation* implementation : chosen) {
+    if (is_kem_op(implementation)) {
+      with_kem.insert(implementation->workload->scheme);
+    }
+  }
+  std::erase_if(chosen, [&](const Implementation* implementation) {
+    return with_kem.contains(implementation->workload->scheme) && !is_kem_op(implementation);
+  });
+}
+
+/// A scheme, op and method, with the values of whichever other axes `selection` gives.
+std::vector<AxisValue> group_of(const Implementation& implementation, const Selection& selection) {
+  std::vector<AxisValue> group;
+  for (size_t i = 0; i < name_axes.size(); ++i) {
+    if (i < first_variant_axis || selection.names.contains(name_axes[i].name)) {
+      group.push_back(name_axes[i].value(implementation));
+    }
+  }
+  return group;
+}
+
+size_t axes_apart(const Implementation& a, const Implementation& b) {
+  return std::ranges::count_if(name_axes,
+                               [&](const NameAxis& axis) { return axis.value(a) != axis.value(b); });
+}
+
+/// Keeps, for each combination of the axes given, the variant nearest to its method's default. So a
+/// default yields exactly where it would match nothing.
+void keep_default_variants(Chosen& chosen, const Selection& selection, Backend backend) {
+  std::map<std::vector<AxisValue>, const Implementation*> defaults;
+  for (const Implementation* implementation : select({}, backend, Omitted::everything)) {
+    const Implementation*& current = defaults[group_of(*implementation, {})];
+    if (current == nullptr || (implementation->variant.is_default && !current->variant.is_default)) {
+      current = implementation;
+    }
+  }
+  std::map<std::vector<AxisValue>, const Implementation*> nearest;
+  for (const Implementation* implementation : chosen) {
+    const Implementation& ideal = *defaults.at(group_of(*implementation, {}));
+    const Implementation*& current = nearest[group_of(*implementation, selection)];
+    if (current == nullptr || axes_apart(*implementation, ideal) < axes_apart(*current, ideal)) {
+      current = implementation;
+    }
+  }
+  std::erase_if(chosen, [&](const Implementation* implementation) {
+    return nearest.at(group_of(*implementation, selection)) != implementation;
+  });
+}
+
+size_t default_batch(const Workload& workload, Backend backend, Omitted omitted) {
+  if (backend == Backend::emulator || omitted == Omitted::everything) {
+    return checking_batch;
+  }
+  return backend == Backend::cuda ? workload.gpu_batch : workload.cpu_batch * cpu_threads();
+}
+
+/// `auto` where the axis was not given, or does not apply.
+std::vector<Amount> amounts(const Selection& selection, const char* axis, bool applies) {
+  const auto found = selection.amounts.find(axis);
+  return applies && found != selection.amounts.end() ? found->second : std::vector{Amount{}};
+}
+
+std::string nothing_matches_message(const Request& request, Backend backend) {
+  const Backend other = backend == Backend::cpu ? Backend::emulator : Backend::cpu;
+  const bool other_has_it = std::ranges::any_of(request.selections, [&](const Selection& selection) {
+    return !select(selection, other, Omitted::everything).empty();
+  });
+  return fmt::format("no implementation on the {} back end has this combination of axes; {}",
+                     backend_name(backend),
+                     other_has_it ? fmt::format("--backend {} has", backend_name(other))
+                                  : "`pqbench list` shows what there is");
+}
+
+}  // namespace
+
+Chosen select(const Selection& selection, Backend backend, Omitted omitted) {
+  Chosen chosen;
+  for (const Implementation& implementation : Registry::instance().implementations()) {
+    if (implementation.backend == backend && selection.admits(implementation)) {
+      chosen.push_back(&implementation);
+    }
+  }
+  if (omitted == Omitted::defaults) {
+    if (!selection.names.contains("op")) {
+      keep_default_ops(chosen);
+    }
+    keep_default_variants(chosen, selection, backend);
+  }
+  return chosen;
+}
+
+std::vector<Configuration> plan(const Request& request, Backend backend, Omitted omitted) {
+  std::vector<Configuration> configurations;
+  std::set<Configuration> seen;
+  const auto add = [&](const Configuration& configuration) {
+    if (seen.insert(configuration).second) {
+      configurations.push_back(configuration);
+    }
+    if (configurations.size() > max_configurations) {
+      throw UsageError(fmt::format("the selection has over {} configurations", max_configurations));
+    }
+  };
+  for (const Selection& selection : request.selections) {
+    const std::vector<Amount> batches = amounts(selection, "batch", true);
+    const std::vector<Amount> grids = amounts(selection, "grid", backend != Backend::cpu);
+    const std::vector<Amount> blocks = amounts(selection, "block", backend != Backend::cpu);
+    for (const Implementation* implementation : select(selection, backend, omitted)) {
+      const size_t suitable = default_batch(*implementation->workload, backend, omitted);
+      for (const Amount batch : batches) {
+        for (const Amount grid : grids) {
+          for (const Amount block : blocks) {
+            add({implementation, batch.is_auto() ? suitable : batch.number, grid, block});
+          }
+        }
+      }
+    }
+  }
+  if (configurations.empty()) {
+    throw UsageError(nothing_matches_message(request, backend));
+  }
+  return configurations;
+}
+
+}  // namespace pqbench

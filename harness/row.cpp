@@ -1,0 +1,136 @@
+#include "harness/row.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "harness/bench.hpp"
+#include "kernels/hw/parallel.hpp"
+
+namespace pqbench {
+namespace {
+
+Json only_if(bool applies, const Json& value) { return applies ? value : Json(); }
+
+void add_shape(Json& object, const std::optional<Shape>& shape) {
+  object["grid"] = shape ? Json(shape->grid) : Json();
+  object["block"] = shape ? Json(shape->block) : Json();
+}
+
+/// Whole nanoseconds: no clock here is finer.
+double rounded(double ns) { return std::max(1.0, std::round(ns)); }
+
+Json stage_fields(const StageMeasurement& stage) {
+  Json fields{{"name", stage.name}};
+  add_shape(fields, stage.shape);
+  fields["registers"] = or_null(stage.registers);
+  fields["shared_bytes"] = or_null(stage.shared_bytes);
+  fields["median_ns"] = stage.median_ns ? Json(rounded(*stage.median_ns)) : Json();
+  return fields;
+}
+
+void add_times(Json& row, const Samples& samples, size_t batch) {
+  const bool timed = samples.count() > 0;
+  const auto quantile = [&](double at) { return timed ? rounded(samples.quantile_ns(at)) : 1; };
+  const std::optional<double> noise = samples.noise_percent();
+  row["samples"] = only_if(timed, samples.count());
+  row["median_ns"] = only_if(timed, quantile(0.5));
+  row["min_ns"] = only_if(timed, quantile(0));
+  row["p99_ns"] = only_if(timed, quantile(0.99));
+  row["noise"] = noise ? Json(std::round(*noise * 1000) / 1000) : Json();
+  row["ops_per_s"] = only_if(timed, static_cast<double>(batch) * 1e9 / quantile(0.5));
+}
+
+/// Names every axis that applies, and every setting that is not at its default.
+std::string command(const Configuration& configuration, const Settings& settings) {
+  const Implementation& implementation = *configuration.implementation;
+  std::string text = fmt::format("pqbench sweep --backend {}", backend_name(implementation.backend));
+  const auto add_if = [&](bool wanted, std::string_view flag, const auto& value) {
+    text += wanted ? fmt::format(" --{} {}", flag, value) : "";
+  };
+  for (const NameAxis& axis : name_axes) {
+    const AxisValue value = axis.value(implementation);
+    add_if(value.has_value(), axis.name, value.value_or(""));
+  }
+  add_if(true, "batch", configuration.batch);
+  add_if(!configuration.grid.is_auto(), "grid", configuration.grid.text());
+  add_if(!configuration.block.is_auto(), "block", configuration.block.text());
+
+  const Settings usual;
+  const StoppingRule& rule = settings.stopping;
+  add_if(settings.device != usual.device, "device", settings.device);
+  add_if(settings.seed != usual.seed, "seed", settings.seed);
+  add_if(settings.pool.has_value(), "pool", pool_size(configuration, settings));
+  add_if(settings.hang_limit_s != usual.hang_limit_s, "hang-limit", settings.hang_limit_s);
+  add_if(rule.min_samples != usual.stopping.min_samples, "min-samples", rule.min_samples);
+  add_if(rule.min_time_s != usual.stopping.min_time_s, "min-time", rule.min_time_s);
+  add_if(rule.max_noise_percent != usual.stopping.max_noise_percent, "max-noise",
+         rule.max_noise_percent);
+  add_if(rule.timeout_s != usual.stopping.timeout_s, "timeout", rule.timeout_s);
+  return text + (settings.warm ? " --warm" : "");
+}
+
+}  // namespace
+
+const char* status_name(Status status) {
+  constexpr std::array names{"ok", "incorrect", "unsupported", "failed"};
+  return names.at(static_cast<size_t>(status));
+}
+
+Json implementation_fields(const Implementation& implementation) {
+  Json fields;
+  for (const NameAxis& axis : name_axes) {
+    fields[axis.name] = or_null(axis.value(implementation));
+  }
+  fields["backend"] = backend_name(implementation.backend);
+  fields["implementation"] = "pqbench";
+  return fields;
+}
+
+Json configuration_fields(const Configuration& configuration) {
+  const bool launches = configuration.implementation->backend != Backend::cpu;
+  Json fields = implementation_fields(*configuration.implementation);
+  fields["batch"] = configuration.batch;
+  fields["grid_requested"] = only_if(launches, configuration.grid.text());
+  fields["block_requested"] = only_if(launches, configuration.block.text());
+  return fields;
+}
+
+Json make_row(const Configuration& configuration, const Settings& settings,
+              const Measurement& measurement) {
+  const Implementation& implementation = *configuration.implementation;
+  const Workload& workload = *implementation.workload;
+  Json row = configuration_fields(configuration);
+  add_shape(row, measurement.shape);
+
+  row["status"] = status_name(measurement.status);
+  row["reason"] = or_null(measurement.reason);
+  row["kat"] = only_if(measurement.kat_passed.has_value(),
+                       measurement.kat_passed == true ? "passed" : "failed");
+  row["items_verified"] = only_if(measurement.status == Status::ok, configuration.batch);
+  row["pool"] = pool_size(configuration, settings);
+  row["warm"] = only_if(implementation.backend == Backend::cuda, settings.warm);
+  add_times(row, measurement.samples, configuration.batch);
+
+  row["path"] = nullptr;
+  row["device_bytes"] = or_null(measurement.device_bytes);
+  row["cpu_threads"] = only_if(implementation.backend == Backend::cpu,
+                               std::min<size_t>(cpu_threads(), configuration.batch));
+  row["keccak_permutations"] = or_null(workload.cost.keccak_permutations);
+  row["multiply_adds"] = or_null(workload.cost.multiply_adds);
+  row["bytes_moved"] = workload.bytes_moved();
+  for (const char* unmeasured :
+       {"throttled", "sm_clock_mhz", "joules_per_op", "limit_ops_per_s", "bound"}) {
+    row[unmeasured] = nullptr;
+  }
+
+  Json stages;
+  for (const StageMeasurement& stage : measurement.stages) {
+    stages.push_back(stage_fields(stage));
+  }
+  row["stages"] = stages;
+  row["command"] = command(configuration, settings);
+  return row;
+}
+
+}  // namespace pqbench

@@ -1,0 +1,28 @@
+// The rows of a result file. docs/result.schema.json describes each field.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "harness/measurement.hpp"
+#include "harness/plan.hpp"
+#include "kat/text.hpp"
+
+namespace pqbench {
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+const char* status_name(Status status);
+
+/// The name axes, `backend` and `implementation`.
+Json implementation_fields(const Implementation& implementation);
+
+/// A row's fields up to `block_requested`, which need no run.
+Json configuration_fields(const Configuration& configuration);
+
+Json make_row(const Configuration& configuration, const Settings& settings,
+              const Measurement& measurement);
+
+}  // namespace pqbench

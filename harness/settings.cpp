@@ -1,0 +1,78 @@
+#include "harness/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/axes.hpp"
+#include "harness/names.hpp"
+#include "kernels/hw/errors.hpp"
+
+namespace pqbench {
+namespace {
+
+using From = Setting::From;
+using Text = std::string_view;
+
+Backend parse_backend(Text text) {
+  std::vector<std::string> known;
+  for (const Backend backend : {Backend::cuda, Backend::emulator, Backend::cpu}) {
+    if (name_matches(known.emplace_back(backend_name(backend)), text)) {
+      return backend;
+    }
+  }
+  throw UsageError(unknown_name_message("back end", text, known));
+}
+
+bool parse_switch(Text text) {
+  if (text != "true" && text != "false") {
+    throw UsageError(fmt::format("'{:.60}' is neither true nor false", text));
+  }
+  return text == "true";
+}
+
+double parse_hang_limit(Text text) {
+  const double seconds = parse_real_number(text);
+  if (seconds == 0) {
+    throw UsageError("it must be more than 0 seconds");
+  }
+  return seconds;
+}
+
+}  // namespace
+
+const std::array<Setting, 10> setting_table{{
+    {"backend", "NAME", "cuda, emulator or cpu (default: cuda, or cpu where there is no card)",
+     From::list, [](Settings& s, Text text) { s.backend = parse_backend(text); }},
+    {"device", "N", "Which card, as `pqbench info` numbers them (default: 0)", From::verify,
+     [](Settings& s, Text text) { s.device = parse_whole_number(text, 0, 1023); }},
+    {"seed", "N", "What all inputs follow from (default: 0)", From::verify,
+     [](Settings& s, Text text) { s.seed = parse_whole_number(text, 0, UINT64_MAX); }},
+    {"pool", "N|all", "Distinct inputs that a batch repeats (default: 1021)", From::verify,
+     [](Settings& s, Text text) {
+       s.pool = name_matches("all", text) ? Settings::whole_batch
+                                          : parse_whole_number(text, 1, UINT32_MAX);
+     }},
+    {"hang-limit", "SECONDS", "Fail a configuration that makes no progress for so long (default: 60)",
+     From::verify, [](Settings& s, Text text) { s.hang_limit_s = parse_hang_limit(text); }},
+    {"min-samples", "N", "Take at least so many samples (default: 10)", From::sweep,
+     [](Settings& s, Text text) { s.stopping.min_samples = parse_whole_number(text, 1, 100'000'000); }},
+    {"min-time", "SECONDS", "Measure for at least so long (default: 0.02)", From::sweep,
+     [](Settings& s, Text text) { s.stopping.min_time_s = parse_real_number(text); }},
+    {"max-noise", "PERCENT", "Sample until the relative standard deviation is so low (default: 1)",
+     From::sweep, [](Settings& s, Text text) { s.stopping.max_noise_percent = parse_real_number(text); }},
+    {"timeout", "SECONDS", "Stop sampling a configuration after so long (default: 2)", From::sweep,
+     [](Settings& s, Text text) { s.stopping.timeout_s = parse_real_number(text); }},
+    {"warm", nullptr, "Do not flush L2 between samples", From::sweep,
+     [](Settings& s, Text text) { s.warm = parse_switch(text); }},
+}};
+
+void Settings::set(std::string_view name, std::string_view value) {
+  try {
+    std::ranges::find(setting_table, name, &Setting::name)->apply(*this, value);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", name, error.what()));
+  }
+}
+
+}  // namespace pqbench

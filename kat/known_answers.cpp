@@ -1,0 +1,73 @@
+#include "kat/known_answers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "kat/digests.hpp"
+#include "kat/drbg.hpp"
+#include "kat/text.hpp"
+#include "kernels/hw/parallel.hpp"
+#include "schemes/registry.hpp"
+#include "schemes/symmetric.hpp"
+
+namespace pqbench {
+namespace {
+
+Bytes draw_all(Drbg& generator, const std::vector<size_t>& draws) {
+  Bytes coins;
+  for (const size_t bytes : draws) {
+    const Bytes drawn = generator.draw(bytes);
+    coins.insert(coins.end(), drawn.begin(), drawn.end());
+  }
+  return coins;
+}
+
+}  // namespace
+
+void add_coins(const Kem& kem, Record& record) {
+  if (record.contains(seed_field)) {
+    Drbg generator(record[seed_field]);
+    record.emplace(field::keygen_coins, draw_all(generator, kem.keygen_draws));
+    record.emplace(field::encaps_coins, draw_all(generator, kem.encaps_draws));
+  }
+}
+
+bool matches_published_digest(const std::string& scheme, const std::vector<Record>& records) {
+  std::string text;
+  for (size_t count = 0; count < records.size(); ++count) {
+    text += fmt::format("{}count = {}\n", count == 0 ? "" : "\n", count);
+    for (const char* name : {seed_field, field::pk, field::sk, field::ct, field::ss}) {
+      text += fmt::format("{} = {}\n", name, to_hex(records[count].at(name)));
+    }
+  }
+  const Bytes digest = sha2_256({as_bytes(text)});
+  return std::ranges::any_of(published_digests, [&](const PublishedDigest& published) {
+    return published.scheme == scheme && from_hex(published.sha256) == digest;
+  });
+}
+
+KnownAnswers make_known_answers(const std::string& scheme) {
+  const Workload& keygen = Registry::instance().workload(scheme, "keygen");
+  const Workload& encaps = Registry::instance().workload(scheme, "encaps");
+
+  Bytes entropy(Drbg::seed_bytes);
+  std::iota(entropy.begin(), entropy.end(), 0);
+  Drbg seeds(entropy);
+  std::vector<Record> records(known_answer_count);
+  for (Record& record : records) {
+    record[seed_field] = seeds.draw(Drbg::seed_bytes);
+  }
+  parallel_for(records.size(), [&](size_t index) {
+    Record& record = records[index];
+    add_coins(*keygen.kem, record);
+    record.merge(expected_outputs(keygen, record));
+    record.merge(expected_outputs(encaps, record));
+    keygen.kem->add_inner_values(record);
+  });
+  const bool match = matches_published_digest(scheme, records);
+  return {std::move(records), match};
+}
+
+}  // namespace pqbench
