@@ -9,7 +9,7 @@ find_conda() {
 }
 
 create_environment() {
-  echo "pqbench: installing the toolchain into $prefix (about 4 GB, once)" >&2
+  echo "pqbench: installing the toolchain into $prefix (about 3 GB, once)" >&2
   # A build keeps the paths of the compilers that it was configured with.
   rm -rf "$prefix" "$root/build/CMakeCache.txt" "$root/build/CMakeFiles"
   case $1 in
