@@ -21,7 +21,8 @@ constexpr const char* main_footer = R"(Examples:
 Exit codes: 0 verified, 1 a wrong output, 2 bad usage or input, 3 a device problem
 or a crash, 130 interrupted.)";
 
-constexpr const char* sweep_footer = R"(Values are comma lists. Names ignore case and punctuation, and take globs.
+constexpr const char* sweep_footer =
+    R"(Values are comma lists. Names ignore case and punctuation, and take globs.
 Flags override the config file. With no config and no axis, the quick preset runs.
 
 Examples:
@@ -48,17 +49,23 @@ class CommandLine {
     app_.footer(main_footer);
     app_.set_version_flag("--version", fmt::format("pqbench {}", build_info.version));
 
-    CLI::App& sweeping = add("sweep", "Verify and time every selected configuration", sweep, sweep_footer);
-    sweeping.add_option("--config", arguments_.config, "A JSON file, or a preset: " + preset_names())
+    CLI::App& sweeping =
+        add("sweep", "Verify and time every selected configuration", sweep, sweep_footer);
+    sweeping
+        .add_option("--config", arguments_.config, "A JSON file, or a preset: " + preset_names())
         ->type_name("FILE|PRESET");
-    sweeping.add_option("-o,--output", arguments_.output, "The result file, or - for standard output")
+    sweeping
+        .add_option("-o,--output", arguments_.output, "The result file, or - for standard output")
         ->type_name("FILE");
     sweeping.add_flag("--force", arguments_.force, "Overwrite an existing result file");
     sweeping.add_flag("--dry-run", arguments_.dry_run, "Print the configurations, and run nothing");
     add_axes_and_settings(sweeping, Setting::From::sweep);
 
-    CLI::App& verifying = add("verify", "Check implementations against known answers", verify, verify_footer);
-    verifying.add_option("files", arguments_.files, "NIST .rsp files, ACVP JSON files, or folders of them")
+    CLI::App& verifying =
+        add("verify", "Check implementations against known answers", verify, verify_footer);
+    verifying
+        .add_option("files", arguments_.files,
+                    "NIST .rsp files, ACVP JSON files, or folders of them")
         ->type_name("PATH");
     add_axes_and_settings(verifying, Setting::From::verify);
 
@@ -66,7 +73,8 @@ class CommandLine {
     listing.add_flag("--json", arguments_.json, "Print JSON");
     add_axes_and_settings(listing, Setting::From::list);
 
-    add("info", "Show the devices, the driver and the build", info, "Example:\n  pqbench info --json")
+    add("info", "Show the devices, the driver and the build", info,
+        "Example:\n  pqbench info --json")
         .add_flag("--json", arguments_.json, "Print JSON");
     add("plot", "Draw figures from a result file", hand_over_to_python, "");
   }
@@ -107,7 +115,8 @@ class CommandLine {
       if (value_name == nullptr) {
         return command.add_flag_callback("--" + name, [store] { store("true"); }, help);
       }
-      return command.add_option_function<std::string>("--" + name, store, help)->type_name(value_name);
+      return command.add_option_function<std::string>("--" + name, store, help)
+          ->type_name(value_name);
     };
     const auto add_axis = [&](const auto& axis) {
       add_flag(axis.name, axis.help, "LIST")->join(',')->group("Axes");

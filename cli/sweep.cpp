@@ -48,7 +48,8 @@ Exit sweep(const Arguments& arguments) {
     return print_plan(request);
   }
   const Machine machine = announce_machine(request.settings);
-  const std::vector<Configuration> configurations = plan(request, machine.backend, Omitted::defaults);
+  const std::vector<Configuration> configurations =
+      plan(request, machine.backend, Omitted::defaults);
 
   Json document = start_document(arguments.argv, request.settings.seed, machine.device);
   const std::string path = arguments.output ? *arguments.output : default_result_path().string();
@@ -64,14 +65,16 @@ Exit sweep(const Arguments& arguments) {
     {
       const Progress progress;
       progress.show(0, configurations.size(), "");
-      completed = run_configurations(configurations, request.settings, Purpose::measure, [&](const Json& row) {
-        rows.push_back(row);
-        tally.add(row["status"]);
-        if (file) {
-          file->add_row(row);
-        }
-        progress.show(rows.size(), configurations.size(), describe_row(row) + ": " + outcome(row));
-      });
+      completed = run_configurations(configurations, request.settings, Purpose::measure,
+                                     [&](const Json& row) {
+                                       rows.push_back(row);
+                                       tally.add(row["status"]);
+                                       if (file) {
+                                         file->add_row(row);
+                                       }
+                                       progress.show(rows.size(), configurations.size(),
+                                                     describe_row(row) + ": " + outcome(row));
+                                     });
     }
     document["run"]["completed"] = completed;
     if (file) {

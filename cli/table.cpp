@@ -47,7 +47,8 @@ std::set<const Json*> best_shapes(const Json& rows) {
   std::set<const Json*> best;
   for (const auto& [name, group] : groups) {
     if (group.size() > 1) {
-      best.insert(std::ranges::max(group, {}, [](const Json* row) { return row->at("ops_per_s").get<double>(); }));
+      best.insert(std::ranges::max(
+          group, {}, [](const Json* row) { return row->at("ops_per_s").get<double>(); }));
     }
   }
   return best;
@@ -82,7 +83,8 @@ std::string take_common_axes(std::vector<Json>& table) {
       }
     }
     if (values.size() == 1) {
-      common += fmt::format("{} {}={}", common.empty() ? "Where they apply:" : ",", axis.name, *values.begin());
+      common += fmt::format("{} {}={}", common.empty() ? "Where they apply:" : ",", axis.name,
+                            *values.begin());
       for (Json& cells : table) {
         cells.erase(axis.name);
       }

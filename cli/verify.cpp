@@ -19,8 +19,11 @@ Exit verify_built_in(const std::vector<Configuration>& configurations, const Set
   size_t done = 0;
   const auto add_row = [&](const Json& row) {
     if (table.empty() || table.back()["scheme"] != row["scheme"]) {
-      table.push_back({{"scheme", row["scheme"]}, {"configurations", 0}, {"passed", 0},
-                       {"known answers", 0}, {"other cases", 0}});
+      table.push_back({{"scheme", row["scheme"]},
+                       {"configurations", 0},
+                       {"passed", 0},
+                       {"known answers", 0},
+                       {"other cases", 0}});
     }
     const auto add = [&](const char* column, size_t count) {
       table.back()[column] = table.back()[column].get<size_t>() + count;
@@ -61,8 +64,8 @@ std::string format_problems(const SuiteReport& suite) {
   return text;
 }
 
-Exit verify_files(const std::vector<Suite>& suites, const std::vector<Configuration>& configurations,
-                  const Settings& settings) {
+Exit verify_files(const std::vector<Suite>& suites,
+                  const std::vector<Configuration>& configurations, const Settings& settings) {
   const FileReport report = [&] {
     const Progress progress;
     return check_files(suites, configurations, settings,
@@ -74,8 +77,10 @@ Exit verify_files(const std::vector<Suite>& suites, const std::vector<Configurat
   std::string problems;
   SuiteReport total;
   for (const SuiteReport& suite : report.suites) {
-    table.push_back({{"file", suite.file}, {"scheme", or_null(suite.scheme)},
-                     {"configurations", suite.configurations}, {"cases", suite.tested},
+    table.push_back({{"file", suite.file},
+                     {"scheme", or_null(suite.scheme)},
+                     {"configurations", suite.configurations},
+                     {"cases", suite.tested},
                      {"passed", suite.passed}});
     problems += format_problems(suite);
     total.cases += suite.cases;
@@ -84,7 +89,8 @@ Exit verify_files(const std::vector<Suite>& suites, const std::vector<Configurat
   }
   const size_t untested = total.cases - total.tested;
   fmt::print("{}\n{}{} of {} cases passed on the {} back end{}{}\n", format_table(table), problems,
-             total.passed, total.tested, backend_name(configurations.front().implementation->backend),
+             total.passed, total.tested,
+             backend_name(configurations.front().implementation->backend),
              untested == 0 ? "" : fmt::format("; {} more were not run", untested),
              report.completed ? "" : " (interrupted)");
   return report.tally.exit_code(report.completed);

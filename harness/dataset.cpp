@@ -34,7 +34,8 @@ void store(const std::vector<Buffer>& buffers, const Record& record, size_t inde
 
 template <class Make>
 Dataset collect(const Workload& workload, size_t count, Make make_record) {
-  Dataset dataset{&workload, count, allocate(workload.inputs, count), allocate(workload.outputs, count)};
+  Dataset dataset{&workload, count, allocate(workload.inputs, count),
+                  allocate(workload.outputs, count)};
   parallel_for(count, [&](size_t index) {
     const Record record = make_record(index);
     store(workload.inputs, record, index, dataset.inputs);

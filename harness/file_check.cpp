@@ -68,7 +68,9 @@ Json run_cases(Bench& bench, const OpenSuite& open, const Task& task) {
 }
 
 OpenSuite open_suite(const Suite& suite, const std::set<std::string>& schemes) {
-  OpenSuite open{&suite, {.file = suite.file, .scheme = choose_scheme(suite, schemes), .cases = suite.cases.size()}};
+  OpenSuite open{
+      &suite,
+      {.file = suite.file, .scheme = choose_scheme(suite, schemes), .cases = suite.cases.size()}};
   if (const auto& scheme = open.report.scheme) {
     for (const Case& entry : suite.cases) {
       open.records.push_back(complete_case(*scheme, entry));
@@ -134,12 +136,14 @@ FileReport check_files(const std::vector<Suite>& suites,
     OpenSuite& suite = open[task.suite];
     const std::string what = describe(*task.configuration->implementation);
     if (status == Status::unsupported) {
-      suite.report.problems.push_back(fmt::format("unsupported: {}: {}", what, detail.get<std::string>()));
+      suite.report.problems.push_back(
+          fmt::format("unsupported: {}: {}", what, detail.get<std::string>()));
     } else {
       ++suite.report.configurations;
       suite.tested.insert(task.cases.begin(), task.cases.end());
       for (const Json& failure : detail) {
-        suite.failures.emplace(failure[0], fmt::format("{} ({})", failure[1].get<std::string>(), what));
+        suite.failures.emplace(failure[0],
+                               fmt::format("{} ({})", failure[1].get<std::string>(), what));
       }
     }
     report.tally.add(status_name(status));
@@ -169,7 +173,8 @@ FileReport check_files(const std::vector<Suite>& suites,
     }
     record(index, Status::failed, failures);
   };
-  report.completed = run_in_worker({tasks.size(), run, on_result, on_failure}, settings.hang_limit_s);
+  report.completed =
+      run_in_worker({tasks.size(), run, on_result, on_failure}, settings.hang_limit_s);
   std::ranges::transform(open, std::back_inserter(report.suites), close_suite);
   return report;
 }

@@ -55,8 +55,9 @@ std::vector<std::string> candidates(const Suite& suite) {
     });
     return schemes;
   }
-  const auto declared = std::ranges::find_if(
-      schemes, [&](const std::string& scheme) { return name_matches(scheme, *suite.declared_scheme); });
+  const auto declared = std::ranges::find_if(schemes, [&](const std::string& scheme) {
+    return name_matches(scheme, *suite.declared_scheme);
+  });
   if (declared == schemes.end()) {
     throw UsageError(suite.file + ": " +
                      unknown_name_message("parameter set", *suite.declared_scheme, schemes));
@@ -85,9 +86,10 @@ Agreement agreement(const Suite& suite, const std::string& scheme, const char* o
     const Record record = complete_case(scheme, *entry);
     if (!find_wrong_length(scheme, record) && can_test(tested, *entry, record)) {
       ++result.tried;
-      result.agreed += std::ranges::all_of(expected_outputs(tested, record), [&](const auto& output) {
-        return !record.contains(output.first) || record.at(output.first) == output.second;
-      });
+      result.agreed +=
+          std::ranges::all_of(expected_outputs(tested, record), [&](const auto& output) {
+            return !record.contains(output.first) || record.at(output.first) == output.second;
+          });
     }
   }
   return result;
@@ -152,8 +154,9 @@ std::optional<std::string> choose_scheme(const Suite& suite, const std::set<std:
   const std::vector<std::string> schemes = candidates(suite);
   const Case& first = suite.cases.front();
   if (schemes.empty()) {
-    throw UsageError(fmt::format("{}: no scheme here has the sizes of {}, which may be truncated: {}",
-                                 suite.file, first.label, describe_fields(first)));
+    throw UsageError(
+        fmt::format("{}: no scheme here has the sizes of {}, which may be truncated: {}",
+                    suite.file, first.label, describe_fields(first)));
   }
   std::optional<std::string> best;
   size_t most_agreed = 0;
@@ -166,8 +169,8 @@ std::optional<std::string> choose_scheme(const Suite& suite, const std::set<std:
     }
     const Agreement found = agreement(suite, scheme);
     if (found.tried == 0) {
-      throw UsageError(fmt::format("{}: {} has too few fields to test any operation: {}", suite.file,
-                                   first.label, describe_fields(first)));
+      throw UsageError(fmt::format("{}: {} has too few fields to test any operation: {}",
+                                   suite.file, first.label, describe_fields(first)));
     }
     if (!best || found.agreed > most_agreed) {
       best = scheme;
@@ -180,7 +183,8 @@ std::optional<std::string> choose_scheme(const Suite& suite, const std::set<std:
 std::optional<std::string> explain_misfit(const Suite& suite, const std::string& scheme) {
   const std::vector<std::string> schemes = candidates(suite);
   for (const std::string& other : schemes) {
-    if (other != scheme && agreement(suite, other).is_full() && !agreement(suite, scheme).is_full()) {
+    if (other != scheme && agreement(suite, other).is_full() &&
+        !agreement(suite, scheme).is_full()) {
       return fmt::format("the file fits {}, not {}", with_revision(other), with_revision(scheme));
     }
   }
@@ -188,8 +192,11 @@ std::optional<std::string> explain_misfit(const Suite& suite, const std::string&
   bool fits_another = false;
   bool fits_none = false;
   for (const char* op : kem_ops) {
-    const auto fits = [&](const std::string& other) { return agreement(suite, other, op).is_full(); };
-    const auto found = fits(scheme) ? std::ranges::find(schemes, scheme) : std::ranges::find_if(schemes, fits);
+    const auto fits = [&](const std::string& other) {
+      return agreement(suite, other, op).is_full();
+    };
+    const auto found =
+        fits(scheme) ? std::ranges::find(schemes, scheme) : std::ranges::find_if(schemes, fits);
     const Agreement own = agreement(suite, scheme, op);
     if (found != schemes.end()) {
       fits_another |= *found != scheme;

@@ -18,37 +18,39 @@ constexpr double probe_limit_s = 120;
 
 Json device_fields(const DeviceFacts& facts) {
   const auto& architecture = facts.architecture;
-  return {{"name", facts.name},
-          {"compute_capability",
-           architecture ? Json(fmt::format("{}.{}", *architecture / 10, *architecture % 10)) : Json()},
-          {"sm_count", or_null(facts.sm_count)},
-          {"sm_clock_mhz", or_null(facts.sm_clock_mhz)},
-          {"memory_clock_mhz", or_null(facts.memory_clock_mhz)},
-          {"memory_bytes", facts.memory_bytes},
-          {"l2_bytes", or_null(facts.l2_bytes)},
-          {"driver", facts.driver_version ? Json(cuda_version_text(*facts.driver_version)) : Json()},
-          {"ceilings", nullptr}};
+  return {
+      {"name", facts.name},
+      {"compute_capability",
+       architecture ? Json(fmt::format("{}.{}", *architecture / 10, *architecture % 10)) : Json()},
+      {"sm_count", or_null(facts.sm_count)},
+      {"sm_clock_mhz", or_null(facts.sm_clock_mhz)},
+      {"memory_clock_mhz", or_null(facts.memory_clock_mhz)},
+      {"memory_bytes", facts.memory_bytes},
+      {"l2_bytes", or_null(facts.l2_bytes)},
+      {"driver", facts.driver_version ? Json(cuda_version_text(*facts.driver_version)) : Json()},
+      {"ceilings", nullptr}};
 }
 
 /// Lists the cards, and opens one of them if it is there.
 Json probe_cards(std::optional<unsigned> to_open) {
   Json cards;
-  const bool finished = run_in_worker(
-      {.count = 1,
-       .run =
-           [&](size_t /*index*/) {
-             Json list = Json::array();
-             for (const DeviceFacts& facts : describe_cards()) {
-               list.push_back(device_fields(facts));
-             }
-             if (to_open && *to_open < list.size()) {
-               open_card(*to_open);
-             }
-             return list;
-           },
-       .on_result = [&](size_t /*index*/, const Json& list) { cards = list; },
-       .on_failure = [](size_t /*index*/, const std::string& reason) { throw DeviceError(reason); }},
-      probe_limit_s);
+  const bool finished =
+      run_in_worker({.count = 1,
+                     .run =
+                         [&](size_t /*index*/) {
+                           Json list = Json::array();
+                           for (const DeviceFacts& facts : describe_cards()) {
+                             list.push_back(device_fields(facts));
+                           }
+                           if (to_open && *to_open < list.size()) {
+                             open_card(*to_open);
+                           }
+                           return list;
+                         },
+                     .on_result = [&](size_t /*index*/, const Json& list) { cards = list; },
+                     .on_failure = [](size_t /*index*/,
+                                      const std::string& reason) { throw DeviceError(reason); }},
+                    probe_limit_s);
   if (!finished) {
     throw Interrupted();
   }
@@ -66,7 +68,8 @@ Machine find_machine(const Settings& settings) {
   const Json cards = probe_cards(settings.device);
   if (cards.empty() && settings.backend) {
     throw DeviceError(
-        "there is no NVIDIA card or driver here: --backend emulator checks the kernels without one, "
+        "there is no NVIDIA card or driver here: --backend emulator checks the kernels without "
+        "one, "
         "and --backend cpu times the reference");
   }
   if (cards.empty() && settings.device == 0) {

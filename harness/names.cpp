@@ -29,7 +29,8 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char c : a) {
     size_t diagonal = row[0]++;
     for (size_t j = 1; j < row.size(); ++j) {
-      const size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (c == b[j - 1] ? 0 : 1)});
+      const size_t best =
+          std::min({row[j] + 1, row[j - 1] + 1, diagonal + (c == b[j - 1] ? 0 : 1)});
       diagonal = std::exchange(row[j], best);
     }
   }

@@ -22,8 +22,10 @@ bool read_all(std::string_view text, Number& value) {
 }
 
 Amount parse_amount(std::string_view text, bool allow_sm) {
-  const bool per_sm = allow_sm && text.size() > 2 && name_matches("sm", text.substr(text.size() - 2));
-  return {parse_whole_number(text.substr(0, text.size() - (per_sm ? 2 : 0)), 1, max_amount), per_sm};
+  const bool per_sm =
+      allow_sm && text.size() > 2 && name_matches("sm", text.substr(text.size() - 2));
+  return {parse_whole_number(text.substr(0, text.size() - (per_sm ? 2 : 0)), 1, max_amount),
+          per_sm};
 }
 
 }  // namespace
@@ -38,11 +40,13 @@ std::vector<Amount> parse_amounts(std::string_view text, bool allow_sm) {
   }
   const std::vector<std::string_view> parts = split(text, ':');
   if (parts.size() > 3) {
-    throw UsageError(fmt::format("'{:.60}' is not a range: write FIRST:LAST:STEP or FIRST:LAST:xFACTOR", text));
+    throw UsageError(
+        fmt::format("'{:.60}' is not a range: write FIRST:LAST:STEP or FIRST:LAST:xFACTOR", text));
   }
   const Amount first = parse_amount(parts[0], allow_sm);
   const Amount last = parts.size() > 1 ? parse_amount(parts[1], allow_sm) : first;
-  const bool multiplies = parts.size() == 3 && (parts[2].starts_with('x') || parts[2].starts_with('X'));
+  const bool multiplies =
+      parts.size() == 3 && (parts[2].starts_with('x') || parts[2].starts_with('X'));
   Amount step{1};
   if (parts.size() == 3) {
     step = multiplies ? Amount{parse_whole_number(parts[2].substr(1), 2, 1 << 20)}
@@ -55,7 +59,8 @@ std::vector<Amount> parse_amounts(std::string_view text, bool allow_sm) {
     throw UsageError(fmt::format("the range '{}' ends before it starts", text));
   }
   std::vector<Amount> amounts;
-  for (size_t n = first.number; n <= last.number; n = multiplies ? n * step.number : n + step.number) {
+  for (size_t n = first.number; n <= last.number;
+       n = multiplies ? n * step.number : n + step.number) {
     if (amounts.size() == max_configurations) {
       throw UsageError(fmt::format("the range '{}' has over {} values", text, max_configurations));
     }
@@ -67,7 +72,8 @@ std::vector<Amount> parse_amounts(std::string_view text, bool allow_sm) {
 uint64_t parse_whole_number(std::string_view text, uint64_t least, uint64_t most) {
   uint64_t value = 0;
   if (!read_all(text, value) || value < least || value > most) {
-    throw UsageError(fmt::format("'{:.60}' is not a whole number from {} to {}", text, least, most));
+    throw UsageError(
+        fmt::format("'{:.60}' is not a whole number from {} to {}", text, least, most));
   }
   return value;
 }

@@ -46,8 +46,8 @@ std::vector<AxisValue> group_of(const Implementation& implementation, const Sele
 }
 
 size_t axes_apart(const Implementation& a, const Implementation& b) {
-  return std::ranges::count_if(name_axes,
-                               [&](const NameAxis& axis) { return axis.value(a) != axis.value(b); });
+  return std::ranges::count_if(
+      name_axes, [&](const NameAxis& axis) { return axis.value(a) != axis.value(b); });
 }
 
 /// Keeps, for each combination of the axes given, the variant nearest to its method's default. So a
@@ -56,7 +56,8 @@ void keep_default_variants(Chosen& chosen, const Selection& selection, Backend b
   std::map<std::vector<AxisValue>, const Implementation*> defaults;
   for (const Implementation* implementation : select({}, backend, Omitted::everything)) {
     const Implementation*& current = defaults[group_of(*implementation, {})];
-    if (current == nullptr || (implementation->variant.is_default && !current->variant.is_default)) {
+    if (current == nullptr ||
+        (implementation->variant.is_default && !current->variant.is_default)) {
       current = implementation;
     }
   }
@@ -88,9 +89,10 @@ std::vector<Amount> amounts(const Selection& selection, const char* axis, bool a
 
 std::string nothing_matches_message(const Request& request, Backend backend) {
   const Backend other = backend == Backend::cpu ? Backend::emulator : Backend::cpu;
-  const bool other_has_it = std::ranges::any_of(request.selections, [&](const Selection& selection) {
-    return !select(selection, other, Omitted::everything).empty();
-  });
+  const bool other_has_it =
+      std::ranges::any_of(request.selections, [&](const Selection& selection) {
+        return !select(selection, other, Omitted::everything).empty();
+      });
   return fmt::format("no implementation on the {} back end has this combination of axes; {}",
                      backend_name(backend),
                      other_has_it ? fmt::format("--backend {} has", backend_name(other))

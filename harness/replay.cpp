@@ -13,7 +13,8 @@ constexpr int runs = 2;
 Verdicts replay_batch(Device& device, const Implementation& implementation,
                       std::span<const Record> records, const Shaper& shape) {
   const size_t count = records.size();
-  Trial trial(device, implementation, make_dataset(*implementation.workload, records), count, count);
+  Trial trial(device, implementation, make_dataset(*implementation.workload, records), count,
+              count);
   shape(trial.job().launches);
   for (int run = 0; run < runs; ++run) {
     if (const auto fault = trial.run(Clock::whole_job, /*flush_cache=*/false).fault) {

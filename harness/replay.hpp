@@ -12,6 +12,7 @@ using Shaper = std::function<void(std::vector<Launch>&)>;
 
 /// For each record, what was wrong, if anything. Under `keys=shared` they run a key at a time.
 std::vector<std::optional<std::string>> replay(Device& device, const Implementation& implementation,
-                                               std::span<const Record> records, const Shaper& shape);
+                                               std::span<const Record> records,
+                                               const Shaper& shape);
 
 }  // namespace pqbench

@@ -99,8 +99,8 @@ class ConfigReader {
   }
 
   [[nodiscard]] std::string known_key(const std::string& typed) const {
-    const auto found =
-        std::ranges::find_if(keys_, [&](const std::string& key) { return name_matches(key, typed); });
+    const auto found = std::ranges::find_if(
+        keys_, [&](const std::string& key) { return name_matches(key, typed); });
     if (found == keys_.end()) {
       throw UsageError(unknown_name_message("key", typed, keys_));
     }

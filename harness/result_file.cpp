@@ -75,8 +75,8 @@ fs::path default_result_path() {
   const std::string stem = "pqbench-" + utc_now("%Y%m%dT%H%M%SZ");
   fs::path path = stem + ".json";
   std::error_code ignored;
-  for (int copy = 2; fs::exists(path, ignored) || fs::exists(with_suffix(path, ".journal"), ignored);
-       ++copy) {
+  for (int copy = 2;
+       fs::exists(path, ignored) || fs::exists(with_suffix(path, ".journal"), ignored); ++copy) {
     path = fmt::format("{}-{}.json", stem, copy);
   }
   return path;
@@ -86,8 +86,8 @@ ResultFile::ResultFile(const fs::path& path, bool overwrite, const Json& documen
   std::error_code ignored;
   if (fs::exists(path, ignored)) {
     if (!fs::is_regular_file(path, ignored)) {
-      throw UsageError(fmt::format("{} is not a regular file; `-o -` writes to standard output",
-                                   path.string()));
+      throw UsageError(
+          fmt::format("{} is not a regular file; `-o -` writes to standard output", path.string()));
     }
     if (!overwrite) {
       throw UsageError(fmt::format("{} exists; --force overwrites it", path.string()));
@@ -101,11 +101,11 @@ ResultFile::ResultFile(const fs::path& path, bool overwrite, const Json& documen
   journal_ = open(journal_path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (overwrite ? 0 : O_EXCL),
                   file_mode);
   if (journal_ < 0) {
-    throw UsageError(errno != EEXIST
-                         ? cannot_write(path)
-                         : fmt::format("{} holds the rows of a sweep that is running or was killed; "
-                                       "move it away, or --force overwrites it",
-                                       journal_path_.string()));
+    throw UsageError(
+        errno != EEXIST ? cannot_write(path)
+                        : fmt::format("{} holds the rows of a sweep that is running or was killed; "
+                                      "move it away, or --force overwrites it",
+                                      journal_path_.string()));
   }
   if (flock(journal_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(journal_);

@@ -21,8 +21,8 @@ std::string document_text(const Json& document);
 /// pqbench-<time>.json in the current folder, under a name that nothing has yet.
 std::filesystem::path default_result_path();
 
-/// Rows go to FILE.journal as they finish, a line each. FILE appears whole at the end, or not at all.
-/// Failures are UsageErrors.
+/// Rows go to FILE.journal as they finish, a line each. FILE appears whole at the end, or not at
+/// all. Failures are UsageErrors.
 class ResultFile {
  public:
   /// Claims the path, so that a bad one is reported before anything is measured.

@@ -44,7 +44,8 @@ void add_times(Json& row, const Samples& samples, size_t batch) {
 /// Names every axis that applies, and every setting that is not at its default.
 std::string command(const Configuration& configuration, const Settings& settings) {
   const Implementation& implementation = *configuration.implementation;
-  std::string text = fmt::format("pqbench sweep --backend {}", backend_name(implementation.backend));
+  std::string text =
+      fmt::format("pqbench sweep --backend {}", backend_name(implementation.backend));
   const auto add_if = [&](bool wanted, std::string_view flag, const auto& value) {
     text += wanted ? fmt::format(" --{} {}", flag, value) : "";
   };

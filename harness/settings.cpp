@@ -53,14 +53,18 @@ const std::array<Setting, 10> setting_table{{
        s.pool = name_matches("all", text) ? Settings::whole_batch
                                           : parse_whole_number(text, 1, UINT32_MAX);
      }},
-    {"hang-limit", "SECONDS", "Fail a configuration that makes no progress for so long (default: 60)",
-     From::verify, [](Settings& s, Text text) { s.hang_limit_s = parse_hang_limit(text); }},
+    {"hang-limit", "SECONDS",
+     "Fail a configuration that makes no progress for so long (default: 60)", From::verify,
+     [](Settings& s, Text text) { s.hang_limit_s = parse_hang_limit(text); }},
     {"min-samples", "N", "Take at least so many samples (default: 10)", From::sweep,
-     [](Settings& s, Text text) { s.stopping.min_samples = parse_whole_number(text, 1, 100'000'000); }},
+     [](Settings& s, Text text) {
+       s.stopping.min_samples = parse_whole_number(text, 1, 100'000'000);
+     }},
     {"min-time", "SECONDS", "Measure for at least so long (default: 0.02)", From::sweep,
      [](Settings& s, Text text) { s.stopping.min_time_s = parse_real_number(text); }},
     {"max-noise", "PERCENT", "Sample until the relative standard deviation is so low (default: 1)",
-     From::sweep, [](Settings& s, Text text) { s.stopping.max_noise_percent = parse_real_number(text); }},
+     From::sweep,
+     [](Settings& s, Text text) { s.stopping.max_noise_percent = parse_real_number(text); }},
     {"timeout", "SECONDS", "Stop sampling a configuration after so long (default: 2)", From::sweep,
      [](Settings& s, Text text) { s.stopping.timeout_s = parse_real_number(text); }},
     {"warm", nullptr, "Do not flush L2 between samples", From::sweep,

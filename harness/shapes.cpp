@@ -25,7 +25,8 @@ Shape choose_shape(Device& device, const Launch& launch, Amount grid, Amount blo
   size_t blocks = grid.number * (grid.per_sm ? device.sm_count() : 1);
   if (grid.is_auto()) {
     const size_t for_one_pass = divide_up(launch.threads, threads);
-    const size_t filling = std::max<size_t>(facts.resident_blocks, divide_up(for_one_pass, traits.passes));
+    const size_t filling =
+        std::max<size_t>(facts.resident_blocks, divide_up(for_one_pass, traits.passes));
     blocks = std::min({for_one_pass, filling, max_grid});
   }
   if (blocks > max_grid) {

@@ -15,9 +15,9 @@ bool run_configurations(std::span<const Configuration> configurations, const Set
     if (!bench) {
       bench.emplace(configuration.implementation->backend, settings);
     }
-    return make_row(configuration, settings,
-                    purpose == Purpose::measure ? bench->measure(configuration)
-                                                : bench->check(configuration));
+    return make_row(
+        configuration, settings,
+        purpose == Purpose::measure ? bench->measure(configuration) : bench->check(configuration));
   };
   const auto on_failure = [&](size_t index, const std::string& reason) {
     on_row(make_row(configurations[index], settings, {.status = Status::failed, .reason = reason}));

@@ -18,8 +18,9 @@ bool Samples::are_enough(const StoppingRule& rule, double wall_s) const {
     return false;
   }
   const double measured_s = mean_ns_ * static_cast<double>(count()) / 1e9;
-  return wall_s >= rule.timeout_s || (count() >= rule.min_samples && measured_s >= rule.min_time_s &&
-                                      noise_percent().value_or(0) <= rule.max_noise_percent);
+  return wall_s >= rule.timeout_s ||
+         (count() >= rule.min_samples && measured_s >= rule.min_time_s &&
+          noise_percent().value_or(0) <= rule.max_noise_percent);
 }
 
 double Samples::quantile_ns(double fraction) const {

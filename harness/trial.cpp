@@ -30,7 +30,8 @@ Trial::Trial(Device& device, const Implementation& implementation, const Dataset
   noise_ = upload(guard_pattern());
   const Workload& workload = *implementation.workload;
   Batch bound{.count = batch, .buffers = {}, .allocate = [&](size_t items, size_t bytes) {
-                std::byte* scratch = allocate_guarded("scratch memory", items * bytes, Place::device);
+                std::byte* scratch =
+                    allocate_guarded("scratch memory", items * bytes, Place::device);
                 scratch_.push_back({scratch, items * bytes, noise_, guard_bytes});
                 return scratch;
               }};
@@ -106,7 +107,8 @@ std::string Trial::Watched::describe(size_t offset) const {
       return fmt::format("item {}: the input {} was changed at byte {}", offset / item_bytes, name,
                          offset % item_bytes);
     case Role::before_start:
-      return fmt::format("a stray write to byte {} before the start of {}", guard_bytes - offset, name);
+      return fmt::format("a stray write to byte {} before the start of {}", guard_bytes - offset,
+                         name);
     default:
       return fmt::format("a stray write to byte {} past the end of {}", offset + 1, name);
   }
@@ -124,9 +126,12 @@ const std::byte* Trial::upload(ByteView bytes) {
 
 std::byte* Trial::allocate_guarded(const std::string& name, size_t bytes, Place place) {
   std::byte* start = allocate(bytes + 2 * guard_bytes, place) + guard_bytes;
+  watched_.push_back({Watched::Role::before_start,
+                      name,
+                      1,
+                      {start - guard_bytes, guard_bytes, noise_, guard_bytes}});
   watched_.push_back(
-      {Watched::Role::before_start, name, 1, {start - guard_bytes, guard_bytes, noise_, guard_bytes}});
-  watched_.push_back({Watched::Role::past_end, name, 1, {start + bytes, guard_bytes, noise_, guard_bytes}});
+      {Watched::Role::past_end, name, 1, {start + bytes, guard_bytes, noise_, guard_bytes}});
   device_bytes_ += place == Place::device ? bytes : 0;
   return start;
 }

@@ -99,7 +99,8 @@ class Worker {
       const uint64_t before = std::exchange(beats_, heartbeats());
       silent_s = before == beats_ ? silent_s + poll_interval_ms / 1e3 : 0;
       if (silent_s > hang_limit_s && unread_.empty()) {
-        return Json{{"error", fmt::format("it hung: no progress for {} s (--hang-limit)", hang_limit_s)}};
+        return Json{
+            {"error", fmt::format("it hung: no progress for {} s (--hang-limit)", hang_limit_s)}};
       }
     }
     const size_t end = unread_.find('\n');

@@ -21,13 +21,20 @@ const Function* find_function(std::string_view name) {
   static const std::vector<Function> functions{
       {"keyGen",
        "keygen",
-       {{"d", field::keygen_coins}, {"z", field::keygen_coins}, {"ek", field::pk}, {"dk", field::sk}}},
+       {{"d", field::keygen_coins},
+        {"z", field::keygen_coins},
+        {"ek", field::pk},
+        {"dk", field::sk}}},
       {"encapsulation",
        "encaps",
        {{"ek", field::pk}, {"m", field::encaps_coins}, {"c", field::ct}, {"k", field::ss}}},
       {"decapsulation", "decaps", {{"dk", field::sk}, {"c", field::ct}, {"k", field::ss}}},
-      {"encapsulationKeyCheck", "check-keys", {{"ek", field::pk}, {"testPassed", field::pk_status}}},
-      {"decapsulationKeyCheck", "check-keys", {{"dk", field::sk}, {"testPassed", field::sk_status}}}};
+      {"encapsulationKeyCheck",
+       "check-keys",
+       {{"ek", field::pk}, {"testPassed", field::pk_status}}},
+      {"decapsulationKeyCheck",
+       "check-keys",
+       {{"dk", field::sk}, {"testPassed", field::sk_status}}}};
   const auto found = std::ranges::find(functions, name, &Function::name);
   return found == functions.end() ? nullptr : &*found;
 }
@@ -116,7 +123,8 @@ class AcvpReader {
   }
 
  private:
-  [[nodiscard]] Case read_case(const Function& function, const Json& group, const Json& test) const {
+  [[nodiscard]] Case read_case(const Function& function, const Json& group,
+                               const Json& test) const {
     const uint64_t id = case_id(questions_, test);
     const auto result = results_.find(id);
     Case entry{.label = fmt::format("tcId {}", id), .fields = {}, .op = function.op};
@@ -125,9 +133,10 @@ class AcvpReader {
       const bool answered = result != results_.end() && result->second.contains(key);
       const Json& holder = answered ? result->second : test.contains(key) ? test : group;
       if (!holder.contains(key)) {
-        questions_.fail_near(fmt::format("\"tcId\": {},", id),
-                             fmt::format("{} has no \"{}\"{}", entry.label, key,
-                                         answers_ != nullptr ? ", here or in " + answers_->name : ""));
+        questions_.fail_near(
+            fmt::format("\"tcId\": {},", id),
+            fmt::format("{} has no \"{}\"{}", entry.label, key,
+                        answers_ != nullptr ? ", here or in " + answers_->name : ""));
       }
       const Bytes bytes = read_value(answered ? *answers_ : questions_, holder, key, entry.label);
       entry.fields[name].insert(entry.fields[name].end(), bytes.begin(), bytes.end());

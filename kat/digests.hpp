@@ -1,6 +1,6 @@
-// SHA-256 of records 0 to 99 of each scheme's known-answer file: upper-case hex, a blank line between
-// records, no header. Source: open-quantum-safe/liboqs, tests/KATs/kem/kats.json ("all"), commit
-// 8979276.
+// SHA-256 of records 0 to 99 of each scheme's known-answer file: upper-case hex, a blank line
+// between records, no header. Source: open-quantum-safe/liboqs, tests/KATs/kem/kats.json ("all"),
+// commit 8979276.
 #pragma once
 
 #include <array>

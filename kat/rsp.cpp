@@ -15,10 +15,9 @@ namespace {
 /// The field that each name in a file fills. FIPS 203's names are accepted beside NIST's API's.
 std::optional<std::string> field_for(const std::string& key) {
   static const std::map<std::string, std::string> fields{
-      {"seed", seed_field}, {"pk", field::pk}, {"ek", field::pk},
-      {"sk", field::sk},    {"dk", field::sk}, {"ct", field::ct},
-      {"c", field::ct},     {"ss", field::ss}, {"k", field::ss},
-      {"d", "d"},           {"z", "z"},        {"msg", field::encaps_coins},
+      {"seed", seed_field},      {"pk", field::pk}, {"ek", field::pk}, {"sk", field::sk},
+      {"dk", field::sk},         {"ct", field::ct}, {"c", field::ct},  {"ss", field::ss},
+      {"k", field::ss},          {"d", "d"},        {"z", "z"},        {"msg", field::encaps_coins},
       {"m", field::encaps_coins}};
   const auto found = fields.find(key);
   return found == fields.end() ? std::nullopt : std::optional(found->second);
@@ -32,7 +31,8 @@ class RspParser {
     for (std::string_view rest = file_.text; !rest.empty(); ++line_) {
       const size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
       const std::string_view line = rest.substr(0, end);
-      rest.remove_prefix(std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size()));
+      rest.remove_prefix(
+          std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size()));
       read_line(trim(line.substr(0, line.find('#'))));
     }
     end_record();
@@ -65,9 +65,10 @@ class RspParser {
   void read_field(const std::string& key, std::string_view value) {
     const std::optional<std::string> name = field_for(key);
     if (!name) {
-      file_.fail(line_, fmt::format("unknown key '{:.40}': a record has count, seed, d, z, msg, pk, "
-                                    "sk, ct and ss",
-                                    key));
+      file_.fail(line_,
+                 fmt::format("unknown key '{:.40}': a record has count, seed, d, z, msg, pk, "
+                             "sk, ct and ss",
+                             key));
     }
     if (value.empty()) {
       file_.fail(line_, fmt::format("{} is empty, as in a request (.req) file, which holds no "

@@ -78,7 +78,8 @@ class Collector {
     return true;
   }
 
-  /// The results given from the prompt's folder, else the next given, else those that lie beside it.
+  /// The results given from the prompt's folder, else the next given, else those that lie beside
+  /// it.
   TextFile take_results(const TextFile& prompt) {
     auto found = std::ranges::find_if(results_, [&](const TextFile& results) {
       return fs::path(results.name).parent_path() == fs::path(prompt.name).parent_path();
@@ -98,7 +99,8 @@ class Collector {
 
   static TextFile sibling(const TextFile& file, const char* name) {
     if (!fs::exists(beside(file, name))) {
-      throw UsageError(fmt::format("{}: half of an ACVP vector set: give its {} too", file.name, name));
+      throw UsageError(
+          fmt::format("{}: half of an ACVP vector set: give its {} too", file.name, name));
     }
     return TextFile::read(beside(file, name));
   }
@@ -122,7 +124,8 @@ std::vector<Suite> read_vector_files(const std::vector<std::string>& paths) {
     }
     return collector.finish();
   } catch (const fs::filesystem_error& error) {
-    throw UsageError(fmt::format("cannot read {}: {}", error.path1().string(), error.code().message()));
+    throw UsageError(
+        fmt::format("cannot read {}: {}", error.path1().string(), error.code().message()));
   }
 }
 

@@ -19,7 +19,8 @@ struct Case {
 /// The cases of one file that belong to one scheme. Never empty.
 struct Suite {
   std::string file;
-  std::optional<std::string> declared_scheme;  ///< ACVP's parameter set. An .rsp header is no guide.
+  std::optional<std::string>
+      declared_scheme;  ///< ACVP's parameter set. An .rsp header is no guide.
   std::vector<Case> cases;
 };
 

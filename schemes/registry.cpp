@@ -105,7 +105,8 @@ void Registry::add(Backend backend, std::string_view scheme, std::string_view op
         (workload.precision && workload.precision != variant.precision)) {
       continue;
     }
-    Implementation entry{.workload = &workload, .backend = backend, .variant = variant, .plan = plan};
+    Implementation entry{
+        .workload = &workload, .backend = backend, .variant = variant, .plan = plan};
     implementations_.push_back(entry);
     if (backend == Backend::cuda && workload.kem && variant.is_default) {
       entry.from_host = true;
@@ -113,7 +114,8 @@ void Registry::add(Backend backend, std::string_view scheme, std::string_view op
     }
   }
   if (implementations_.size() == before) {
-    throw std::logic_error("a kernel is registered for " + std::string(scheme) + " " + std::string(op) + ", which is no workload");
+    throw std::logic_error("a kernel is registered for " + std::string(scheme) + " " +
+                           std::string(op) + ", which is no workload");
   }
 }
 

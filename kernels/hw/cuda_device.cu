@@ -54,11 +54,11 @@ __device__ void for_each_in_pattern(size_t count, size_t period, Visit visit) {
 
 template <class Word>
 __global__ void fill_kernel(Region region, Word mask) {
-  for_each_in_pattern(
-      region.bytes / sizeof(Word), region.period / sizeof(Word), [&](size_t i, size_t phase) {
-        reinterpret_cast<Word*>(region.data)[i] =
-            reinterpret_cast<const Word*>(region.pattern)[phase] ^ mask;
-      });
+  for_each_in_pattern(region.bytes / sizeof(Word), region.period / sizeof(Word),
+                      [&](size_t i, size_t phase) {
+                        reinterpret_cast<Word*>(region.data)[i] =
+                            reinterpret_cast<const Word*>(region.pattern)[phase] ^ mask;
+                      });
 }
 
 /// A mismatch as one number, so that the least is the first: the region, then 48 bits of offset.
@@ -140,7 +140,8 @@ class Card final : public Device {
   Memory allocate(size_t bytes, Place place) override {
     const bool on_card = place == Place::device;
     void* memory = nullptr;
-    const cudaError_t status = on_card ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+    const cudaError_t status =
+        on_card ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
       cudaGetLastError();  // Clears it: the card is still usable.
       throw Unsupported(on_card ? "the batch does not fit in the card's memory"

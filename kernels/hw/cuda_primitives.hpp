@@ -91,18 +91,19 @@ PQ_DEVICE uint32_t multiply_high(uint32_t a, uint32_t b) { return __umulhi(a, b)
 
 /// sums + A * B for a 16 x 16 A and a 16 x 8 B of signed bytes.
 PQ_DEVICE IntSums mma_s8_s8(Fragment<2> a, Fragment<1> b, IntSums sums = {}) {
-  PQ_SM80_ASM("mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 {%0,%1,%2,%3}, {%4,%5}, {%6},"
-              "{%0,%1,%2,%3};"
-              : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
-              : "r"(a[0]), "r"(a[1]), "r"(b[0]));
+  PQ_SM80_ASM(
+      "mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 {%0,%1,%2,%3}, {%4,%5}, {%6},"
+      "{%0,%1,%2,%3};" : "+r"(sums[0]),
+      "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]));
   return sums;
 }
 
-#define PQ_MMA_K32(types)                                                                     \
-  PQ_SM80_ASM("mma.sync.aligned.m16n8k32.row.col.s32." types ".s32 {%0,%1,%2,%3},"            \
-              "{%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"                                        \
-              : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                    \
-              : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
+#define PQ_MMA_K32(types)                                                                    \
+  PQ_SM80_ASM("mma.sync.aligned.m16n8k32.row.col.s32." types                                 \
+              ".s32 {%0,%1,%2,%3},"                                                          \
+              "{%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};" : "+r"(sums[0]),                      \
+              "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]) : "r"(a[0]), "r"(a[1]), "r"(a[2]), \
+              "r"(a[3]), "r"(b[0]), "r"(b[1]))
 
 /// sums + A * B for a 16 x 32 A of signed bytes and a 32 x 8 B of unsigned ones.
 PQ_DEVICE IntSums mma_s8_u8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {

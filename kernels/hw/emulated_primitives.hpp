@@ -68,8 +68,8 @@ inline uint32_t multiply_high(uint32_t a, uint32_t b) {
 }
 
 /// The layout of every `mma.sync.m16n8` shape, from the PTX manual. Lane 4g + t holds rows g and
-/// g + 8 of A in alternate registers, column g of B, and columns 2t and 2t + 1 of the sums. Along k,
-/// A and B are dealt to t alike, so the sum may run in register order.
+/// g + 8 of A in alternate registers, column g of B, and columns 2t and 2t + 1 of the sums. Along
+/// k, A and B are dealt to t alike, so the sum may run in register order.
 template <size_t depth, class Sums, class Dot>
 Sums mma(Fragment<2 * depth> a, Fragment<depth> b, Sums sums, Dot dot) {
   emulator::Registers mine{};
@@ -81,7 +81,8 @@ Sums mma(Fragment<2 * depth> a, Fragment<depth> b, Sums sums, Dot dot) {
     const unsigned column = 2 * (lane % 4) + i % 2;
     for (unsigned t = 0; t < 4; ++t) {
       for (unsigned k = 0; k < depth; ++k) {
-        sums[i] += dot(lanes[lane / 4 * 4 + t][2 * k + i / 2], lanes[4 * column + t][2 * depth + k]);
+        sums[i] +=
+            dot(lanes[lane / 4 * 4 + t][2 * k + i / 2], lanes[4 * column + t][2 * depth + k]);
       }
     }
   }

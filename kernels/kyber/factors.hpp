@@ -1,8 +1,8 @@
 // ConvKyber's factorisation of the NTT (Zhou et al., TCHES 2024, equation 5).
 //
-// Coefficient 16 * j0 + c is row j0 and column c of a 16 x 16 matrix F; even and odd columns are two
-// independent 128-point transforms. The NTT is ((Z0 * F) o Z1) * Z2, where o multiplies entry by
-// entry, and its output 16 * i0 + c is again in row i0. The inverse undoes the three in turn.
+// Coefficient 16 * j0 + c is row j0 and column c of a 16 x 16 matrix F; even and odd columns are
+// two independent 128-point transforms. The NTT is ((Z0 * F) o Z1) * Z2, where o multiplies entry
+// by entry, and its output 16 * i0 + c is again in row i0. The inverse undoes the three in turn.
 #pragma once
 
 #include "kernels/kyber/poly.hpp"

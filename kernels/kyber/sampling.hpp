@@ -57,7 +57,8 @@ struct SampleMatrix {
   static PQ_DEVICE void run(const Args& args) {
     auto& rows = hw::warp_shared<Shared>();
     const unsigned lane = hw::lane();
-    for (size_t first = hw::grid_thread() - lane; first < args.entries; first += hw::grid_threads()) {
+    for (size_t first = hw::grid_thread() - lane; first < args.entries;
+         first += hw::grid_threads()) {
       const size_t entry = std::min(first + lane, args.entries - 1);
       const size_t index = entry / (args.k * args.k);
       const auto place = static_cast<unsigned>(entry - index * args.k * args.k);

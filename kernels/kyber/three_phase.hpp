@@ -1,6 +1,6 @@
-// ConvKyber's memory-free 3-phase NTT (sections 3.2.3 and 4.3): a tile product, an entrywise product
-// and a tile product. A warp holds the polynomial as one tile, in registers throughout; the tables'
-// rows and columns are permuted to suit the order in which `mma` leaves its sums.
+// ConvKyber's memory-free 3-phase NTT (sections 3.2.3 and 4.3): a tile product, an entrywise
+// product and a tile product. A warp holds the polynomial as one tile, in registers throughout; the
+// tables' rows and columns are permuted to suit the order in which `mma` leaves its sums.
 //
 // A transformed polynomial is its 16 x 16 matrix. A plain one is the transpose, reordered so that a
 // lane holds whole pairs.
@@ -64,7 +64,8 @@ constexpr auto encode_tile(Side side, Entry entry, int64_t scale = 1) {
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     Tile entries{};
     for (unsigned slot = 0; slot < tile::slots; ++slot) {
-      entries[slot] = exact::mod(scale * entry(tile::row_of(lane, slot), tile::column_of(lane, slot)));
+      entries[slot] =
+          exact::mod(scale * entry(tile::row_of(lane, slot), tile::column_of(lane, slot)));
     }
     const auto words = Format::encode(entries, side);
     for (unsigned i = 0; i < words.size(); ++i) {
@@ -165,7 +166,8 @@ struct ThreePhase {
           data[slot] = poly[forward ? three_phase::plain_slot(slot) : slot];
         }
         data = scale(First::template multiply<tile::Side::left>(first_, data));
-        data = three_phase::join_terms<Limbs>(Limbs::template multiply<tile::Side::right>(third_, data));
+        data = three_phase::join_terms<Limbs>(
+            Limbs::template multiply<tile::Side::right>(third_, data));
         PQ_UNROLL
         for (unsigned slot = 0; slot < tile::slots; ++slot) {
           poly[forward ? slot : three_phase::plain_slot(slot)] = data[slot];
@@ -175,7 +177,8 @@ struct ThreePhase {
 
    private:
     /// The second phase, to [0, q].
-    [[nodiscard]] PQ_DEVICE tile::Tile scale(const std::array<tile::Tile, Tables::terms>& terms) const {
+    [[nodiscard]] PQ_DEVICE tile::Tile scale(
+        const std::array<tile::Tile, Tables::terms>& terms) const {
       tile::Tile scaled;
       PQ_UNROLL
       for (unsigned slot = 0; slot < tile::slots; ++slot) {

@@ -1,4 +1,5 @@
-// Products modulo q of two 16 x 16 tiles on int8 tensor cores: one of data, and one a constant table.
+// Products modulo q of two 16 x 16 tiles on int8 tensor cores: one of data, and one a constant
+// table.
 //
 // Lane 4g + t holds entries 4t to 4t + 3 of rows g and g + 8, as slots 0 to 3 and 4 to 7. The
 // product is X * Y^T, and comes out held the same way but for the order of its columns, so it can
@@ -81,7 +82,8 @@ struct OneLimb {
   static PQ_DEVICE std::array<Tile, 2> multiply(const Table& table, const Tile& data) {
     static_assert(side == Side::left, "only a transform's first phase sees bytes");
     const hw::Fragment<2> bytes{pack_bytes(data.data()), pack_bytes(data.data() + 4)};
-    return {multiply_bytes({table[0], table[1]}, bytes), multiply_bytes({table[2], table[3]}, bytes)};
+    return {multiply_bytes({table[0], table[1]}, bytes),
+            multiply_bytes({table[2], table[3]}, bytes)};
   }
 };
 

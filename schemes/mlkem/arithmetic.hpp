@@ -1,5 +1,5 @@
-// The arithmetic of K-PKE (FIPS 203, algorithms 13 to 15), by any NTT method. One warp holds an item,
-// 8 coefficients of each polynomial to a lane, from the sampled bytes to the packed output.
+// The arithmetic of K-PKE (FIPS 203, algorithms 13 to 15), by any NTT method. One warp holds an
+// item, 8 coefficients of each polynomial to a lane, from the sampled bytes to the packed output.
 #pragma once
 
 #include "kernels/kyber/products.hpp"
@@ -48,7 +48,8 @@ struct ItemKernel {
   /// The inner product with k polynomials of d bits a coefficient.
   template <unsigned d>
   static PQ_DEVICE Poly dot(const Product& vector, const uint32_t* row) {
-    return vector.dot([&](unsigned j) { return decode<d, Transformed>(row + j * encoded_words(d)); });
+    return vector.dot(
+        [&](unsigned j) { return decode<d, Transformed>(row + j * encoded_words(d)); });
   }
 
   static PQ_DEVICE Poly matrix_row_dot(const Product& vector, const uint32_t* matrix, unsigned i) {
@@ -97,12 +98,13 @@ struct Keygen : ItemKernel<Ntt, k> {
       for (unsigned i = 0; i < k; ++i) {
         const Poly t = map(Base::matrix_row_dot(product, matrix, i), e[i],
                            [](int32_t a, int32_t b) { return canonical(a + b); });
-        Base::template encode<12, Layout>(t, i * encoded_words(12), [&](unsigned at, uint32_t word) {
-          pk[at] = word;
-          if (is_kem) {
-            pk_copy[at] = word;
-          }
-        });
+        Base::template encode<12, Layout>(t, i * encoded_words(12),
+                                          [&](unsigned at, uint32_t word) {
+                                            pk[at] = word;
+                                            if (is_kem) {
+                                              pk_copy[at] = word;
+                                            }
+                                          });
         Base::template encode<12, Layout>(reduced<Ntt>(s[i]), i * encoded_words(12),
                                           [&](unsigned at, uint32_t word) { sk[at] = word; });
       }
@@ -121,7 +123,8 @@ struct Encryption : ItemKernel<Ntt, k> {
   using Base = ItemKernel<Ntt, k>;
   using Args = EncryptArgs;
 
-  /// Calls `put(i, word)` for each word of the ciphertext, after `inspect(poly)` for each of the key.
+  /// Calls `put(i, word)` for each word of the ciphertext, after `inspect(poly)` for each of the
+  /// key.
   template <class Inspect, class Put>
   static PQ_DEVICE void encrypt(const Args& args, size_t index, Inspect inspect, Put put) {
     using Plain = Base::Plain;
@@ -149,7 +152,8 @@ struct Encryption : ItemKernel<Ntt, k> {
 
     PQ_UNROLL
     for (unsigned i = 0; i < k; ++i) {
-      const Poly u = map(products[i], error(i), [](int32_t a, int32_t e) { return compress<du>(a + e); });
+      const Poly u =
+          map(products[i], error(i), [](int32_t a, int32_t e) { return compress<du>(a + e); });
       Base::template encode<du, Plain>(u, i * encoded_words(du), put);
     }
     const Poly mu = Base::template decompressed<1>(hw::item<uint32_t>(args.m, index));
@@ -188,7 +192,8 @@ struct Encrypt : Encryption<Ntt, k> {
   }
 };
 
-/// Encrypts again and compares, for implicit rejection. The verdict is secret: it only makes a mask.
+/// Encrypts again and compares, for implicit rejection. The verdict is secret: it only makes a
+/// mask.
 template <class Ntt, unsigned k>
 struct Reencrypt : Encryption<Ntt, k> {
   static PQ_DEVICE void run(const EncryptArgs& args) {
@@ -222,16 +227,16 @@ struct Decrypt : ItemKernel<Ntt, k> {
       const auto* ct = hw::item<uint32_t>(args.ct, index);
       auto* m = hw::item<uint32_t>(args.m, index);
 
-      const typename Base::Product u(
-          Base::template transform<Direction::forward, Input::residues>(make_polys<k>([&](unsigned j) {
+      const typename Base::Product u(Base::template transform<Direction::forward, Input::residues>(
+          make_polys<k>([&](unsigned j) {
             return Base::template decompressed<du>(ct + j * encoded_words(du));
           })));
       const auto product = Base::template transform<Direction::inverse, Input::residues>(
           Polys<1>{Base::template dot<12>(u, sk)});
-      const Poly w = map(Base::template decompressed<Base::dv>(ct + k * encoded_words(du)), product[0],
-                         [](int32_t v, int32_t a) { return compress<1>(v - a); });
-      Base::template encode<1, typename Base::Plain>(w, 0,
-                                                     [&](unsigned at, uint32_t word) { m[at] = word; });
+      const Poly w = map(Base::template decompressed<Base::dv>(ct + k * encoded_words(du)),
+                         product[0], [](int32_t v, int32_t a) { return compress<1>(v - a); });
+      Base::template encode<1, typename Base::Plain>(
+          w, 0, [&](unsigned at, uint32_t word) { m[at] = word; });
     });
   }
 };

@@ -65,7 +65,8 @@ class Pipeline {
   void pke_keygen() { generate_keys(batch_[inner::d], batch_[inner::sk], {}); }
 
   void pke_enc() {
-    const EncryptArgs args = prepare_encryption(batch_[field::pk], batch_[inner::m], batch_[inner::r]);
+    const EncryptArgs args =
+        prepare_encryption(batch_[field::pk], batch_[inner::m], batch_[inner::r]);
     add(arithmetic_.encrypt(args));
   }
 
@@ -80,11 +81,12 @@ class Pipeline {
     const Items pk = batch_[field::pk];
     const Items sigma = batch_.scratch(seed_bytes);
     add(hash_stage<Sha3_512>(
-        "hash-seed", {.count = count_,
-                      .body = d,
-                      .ending = params_.round3 ? Sha3_512::ending() : Sha3_512::ending(params_.k, 1),
-                      .digest = pk.from(params_.vector_bytes()),
-                      .second_half = sigma}));
+        "hash-seed",
+        {.count = count_,
+         .body = d,
+         .ending = params_.round3 ? Sha3_512::ending() : Sha3_512::ending(params_.k, 1),
+         .digest = pk.from(params_.vector_bytes()),
+         .second_half = sigma}));
     const Items noise = expand_noise(sigma, 2 * params_.k, 0);
     const Items matrix = sample_matrix(pk, false);
     add(arithmetic_.keygen({count_, matrix, noise, pk, sk, z}));
@@ -95,9 +97,7 @@ class Pipeline {
     return {count_, sample_matrix(pk, true), noise, pk, m, batch_[field::ct]};
   }
 
-  void decrypt(Items sk, Items m) {
-    add(arithmetic_.decrypt({count_, sk, batch_[field::ct], m}));
-  }
+  void decrypt(Items sk, Items m) { add(arithmetic_.decrypt({count_, sk, batch_[field::ct], m})); }
 
   void hash_key(Items digest) {
     const Items pk = batch_[field::pk];
@@ -110,11 +110,9 @@ class Pipeline {
   /// (K, r) = G(m || h). K goes to the shared secret's place, where later stages may replace it.
   Items derive_coins(Items m, Items pk_hash) {
     const Items r = batch_.scratch(seed_bytes);
-    add(hash_stage<Sha3_512>("hash-seed", {.count = count_,
-                                           .prefix = m,
-                                           .body = pk_hash,
-                                           .digest = key(),
-                                           .second_half = r}));
+    add(hash_stage<Sha3_512>(
+        "hash-seed",
+        {.count = count_, .prefix = m, .body = pk_hash, .digest = key(), .second_half = r}));
     return r;
   }
 
@@ -129,7 +127,8 @@ class Pipeline {
                                                  .body_bytes = params_.ct_bytes(),
                                                  .digest = ct_hash}));
     add(hash_stage<Shake256>(
-        "hash-secret", {.count = count_, .prefix = key(), .body = ct_hash, .digest = batch_[field::ss]}));
+        "hash-secret",
+        {.count = count_, .prefix = key(), .body = ct_hash, .digest = batch_[field::ss]}));
   }
 
   /// Where K lies: in the output, unless Kyber's last hash has yet to read it.

@@ -15,7 +15,8 @@ Bytes J(Parts message) { return shake256(message, seed_bytes); }
 
 std::pair<Bytes, Bytes> G(Parts message) {
   const Bytes digest = sha3_512(message);
-  return {{digest.begin(), digest.begin() + seed_bytes}, {digest.begin() + seed_bytes, digest.end()}};
+  return {{digest.begin(), digest.begin() + seed_bytes},
+          {digest.begin() + seed_bytes, digest.end()}};
 }
 
 /// Successive noise polynomials from one seed.
@@ -93,7 +94,8 @@ void pke_decrypt(const Params& params, ByteView dk, ByteView c, ByteSpan m) {
     u[i] = ntt(decompress(params.du, byte_decode(params.du, part(c, params.du, i))));
   }
   const Poly v = decompress(params.dv, byte_decode(params.dv, c.last(size_t{32} * params.dv)));
-  const Poly w = v - inverse_ntt(dot([&](unsigned j) { return byte_decode(12, part(dk, 12, j)); }, u));
+  const Poly w =
+      v - inverse_ntt(dot([&](unsigned j) { return byte_decode(12, part(dk, 12, j)); }, u));
   byte_encode(1, compress(1, w), m);
 }
 

@@ -1,4 +1,5 @@
-// The reference ML-KEM (FIPS 203, sections 5 to 7) and round-3 Kyber. Inputs have the right lengths.
+// The reference ML-KEM (FIPS 203, sections 5 to 7) and round-3 Kyber. Inputs have the right
+// lengths.
 #pragma once
 
 #include "schemes/mlkem/params.hpp"

@@ -38,7 +38,8 @@ Poly operator+(const Poly& a, const Poly& b) {
 
 Poly operator-(const Poly& a, const Poly& b) {
   Poly rest;
-  std::ranges::transform(a, b, rest.begin(), [](unsigned x, unsigned y) { return (x + q - y) % q; });
+  std::ranges::transform(a, b, rest.begin(),
+                         [](unsigned x, unsigned y) { return (x + q - y) % q; });
   return rest;
 }
 

@@ -44,7 +44,8 @@ Bytes make_polys(const Encoding& encoding, size_t polys, uint64_t seed, size_t i
     const int uniform = random[2 * i] + 256 * random[2 * i + 1];
     int value = encoding.least + uniform % (encoding.most - encoding.least + 1);
     if (index >= 1 && index <= last_wave) {
-      value = ((i % n >> (last_wave - index) / 2) + index) % 2 == 1 ? encoding.most : encoding.least;
+      value =
+          ((i % n >> (last_wave - index) / 2) + index) % 2 == 1 ? encoding.most : encoding.least;
     } else if (index % 4 == 3) {
       value = uniform % 2 == 1 ? encoding.most : encoding.least;
     }

@@ -5,7 +5,8 @@ namespace pqbench::PQ_TARGET::kyber {
 namespace {
 
 const Registration registration(Registration::Of::implementations, [](Registry& registry) {
-  add_method<ThreePhase<tile::SchoolbookLimbs>>(registry, {.method = "3-phase", .split = "schoolbook"});
+  add_method<ThreePhase<tile::SchoolbookLimbs>>(registry,
+                                                {.method = "3-phase", .split = "schoolbook"});
 });
 
 }  // namespace

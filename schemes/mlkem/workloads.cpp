@@ -91,13 +91,16 @@ struct Costs {
         ct_hash(blocks(params.ct_bytes() + (params.round3 ? 0 : seed_bytes))) {}
 
   static unsigned blocks(size_t bytes) { return static_cast<unsigned>(bytes / 136 + 1); }
-  static unsigned arithmetic(unsigned ntts, unsigned products) { return 896 * ntts + 640 * products; }
+  static unsigned arithmetic(unsigned ntts, unsigned products) {
+    return 896 * ntts + 640 * products;
+  }
 
   [[nodiscard]] Cost keygen(unsigned hashes) const {
     return {hashes + 1 + matrix + 2 * first_noise, arithmetic(2 * k, k * k)};
   }
   [[nodiscard]] Cost encrypt(unsigned hashes, bool shared_key) const {
-    return {hashes + (shared_key ? 0 : matrix) + first_noise + k + 1, arithmetic(2 * k + 1, k * k + k)};
+    return {hashes + (shared_key ? 0 : matrix) + first_noise + k + 1,
+            arithmetic(2 * k + 1, k * k + k)};
   }
   [[nodiscard]] Cost decrypt() const { return {0, arithmetic(k + 1, k)}; }
 
@@ -125,7 +128,8 @@ class Operations {
 
   /// ML-KEM refuses a key that fails the modulus check, and gives zeros for its other outputs.
   [[nodiscard]] Workload encaps() const {
-    const unsigned hashes = (shared_ ? 0 : costs_.pk_hash) + 1 + (p_.round3 ? costs_.ct_hash + 2 : 0);
+    const unsigned hashes =
+        (shared_ ? 0 : costs_.pk_hash) + 1 + (p_.round3 ? costs_.ct_hash + 2 : 0);
     const bool spoils = !p_.round3 && !shared_;
     Workload w = start("encaps", costs_.encrypt(hashes, shared_), [=](InputMaker& maker, size_t i) {
       maker.add_keys();
@@ -154,7 +158,8 @@ class Operations {
 
   [[nodiscard]] Workload decaps() const {
     Cost cost = costs_.encrypt(costs_.ct_hash + (p_.round3 ? 2 : 1), shared_);
-    cost.multiply_adds = cost.multiply_adds.value_or(0) + costs_.decrypt().multiply_adds.value_or(0);
+    cost.multiply_adds =
+        cost.multiply_adds.value_or(0) + costs_.decrypt().multiply_adds.value_or(0);
     Workload w = start("decaps", cost, [bytes = p_.ct_bytes()](InputMaker& maker, size_t i) {
       maker.add_keys();
       maker.add_ciphertext();
@@ -201,7 +206,9 @@ class Operations {
                        [](InputMaker& maker, size_t) { maker.add_keys(); });
     w.inputs = {pk(), {inner::m, seed_bytes}, {inner::r, seed_bytes}};
     w.outputs = {ct()};
-    w.reference = [p = p_](In in, Out out) { reference::pke_encrypt(p, in[0], in[1], in[2], out[0]); };
+    w.reference = [p = p_](In in, Out out) {
+      reference::pke_encrypt(p, in[0], in[1], in[2], out[0]);
+    };
     return w;
   }
 
@@ -223,7 +230,8 @@ class Operations {
             .op = op,
             .keys = shared_ ? "shared" : "distinct",
             .kem = Kem{.revision = p_.round3 ? "round-3 Kyber" : "FIPS 203",
-                       .other_revisions = "The 2023 draft of FIPS 203 has Kyber's keygen with ML-KEM's encaps and decaps.",
+                       .other_revisions = "The 2023 draft of FIPS 203 has Kyber's keygen with "
+                                          "ML-KEM's encaps and decaps.",
                        .keygen_draws = p_.round3 ? std::vector{seed_bytes, seed_bytes}
                                                  : std::vector{2 * seed_bytes},
                        .encaps_draws = {seed_bytes},

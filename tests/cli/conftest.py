@@ -1,0 +1,89 @@
+"""These tests use the executables as a user does.
+
+PQBENCH_BUILD names the build folder, and PQBENCH_VECTORS the folder of published vector files.
+"""
+
+import functools
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("PQBENCH_BUILD", ROOT / "build")).resolve()
+VECTORS = Path(os.environ.get("PQBENCH_VECTORS", ROOT.parent / "shared" / "vectors")).resolve()
+
+
+class Program:
+    def __init__(self, path, folder):
+        self.path = path
+        self.folder = folder
+
+    def command(self, words, *paths):
+        return [self.path, *words.split(), *map(str, paths)]
+
+    def run(self, words, *paths, code=0, **options):
+        done = subprocess.run(
+            self.command(words, *paths),
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=600,
+            **options,
+        )
+        assert done.returncode == code, done.stdout + done.stderr[-3000:]
+        return done
+
+    def sweep(self, words, code=0):
+        return json.loads(self.run(f"sweep -o - --timeout 0.2 {words}", code=code).stdout)
+
+    def rows(self, words, code=0):
+        return self.sweep(words, code)["results"]
+
+
+@functools.cache
+def machine():
+    return json.loads(Program(BUILD / "pqbench", ROOT).run("info --json").stdout)
+
+
+def require(backend):
+    if backend == "cuda" and not machine()["devices"]:
+        pytest.skip("there is no GPU")
+    if backend == "emulator" and not machine()["build"]["emulator"]:
+        pytest.skip("this build has no emulator")
+    return backend
+
+
+@pytest.fixture
+def pqbench(tmp_path):
+    return Program(BUILD / "pqbench", tmp_path)
+
+
+@pytest.fixture
+def faulty(tmp_path):
+    return Program(BUILD / "pqbench-faulty", tmp_path)
+
+
+@pytest.fixture(params=["emulator", "cuda"])
+def backend(request):
+    """Each back end that runs the kernels."""
+    return require(request.param)
+
+
+@pytest.fixture
+def emulator():
+    return require("emulator")
+
+
+@pytest.fixture
+def cuda():
+    return require("cuda")
+
+
+@pytest.fixture
+def vectors():
+    if not VECTORS.is_dir():
+        pytest.skip(f"there are no vector files at {VECTORS}: set PQBENCH_VECTORS")
+    return VECTORS

@@ -1,0 +1,60 @@
+"""Every real kernel, through the harness."""
+
+import pytest
+
+
+def test_every_implementation_passes_its_known_answers_and_its_pool(pqbench, backend):
+    done = pqbench.run(f"verify --backend {backend} --keys distinct")
+    assert "incorrect" not in done.stdout
+    passed, _, total = done.stdout.splitlines()[-1].split()[:3]
+    assert int(passed) >= 100
+    assert passed == total or backend == "cuda"
+
+
+def test_shared_keys_pass(pqbench, backend):
+    schemes = "*" if backend == "cuda" else "ml-kem-512,kyber-1024"
+    rows = pqbench.rows(
+        f"--backend {backend} --scheme {schemes} --op encaps,decaps,pke-enc,pke-dec --keys shared "
+        "--method butterfly,3-phase --batch 7 --min-samples 1 --min-time 0"
+    )
+    assert {(row["keys"], row["status"], row["kat"]) for row in rows} == {
+        ("shared", "ok", "passed")
+    }
+
+
+def test_any_grid_serves_any_batch(pqbench, backend):
+    rows = pqbench.rows(
+        f"--backend {backend} --scheme ml-kem-512 --op keygen,decaps,ntt --batch 1,33 "
+        "--method butterfly,3-phase --grid 1,3sm --block 32,160 --min-samples 1 --min-time 0"
+    )
+    assert {row["status"] for row in rows} == {"ok"}
+    assert {(row["grid"], row["block"]) for row in rows if row["grid_requested"] == "1"} == {
+        (1, 32),
+        (1, 160),
+    }
+
+
+@pytest.mark.parametrize("block", [48, 2048])
+def test_a_block_that_a_kernel_cannot_take_is_unsupported_with_the_reason(pqbench, backend, block):
+    options = f"--backend {backend} --scheme kyber-512 --op ntt --method butterfly --batch 9"
+    refused, _ = pqbench.rows(f"{options} --block {block},64")
+    assert refused["status"] == "unsupported"
+    assert "multiples of 32 threads, up to 1024" in refused["reason"]
+    pqbench.rows(f"{options} --block {block}", code=2)
+
+
+def test_ml_kem_768_needs_under_16_kb_an_item(pqbench, backend):
+    rows = pqbench.rows(f"--backend {backend} --scheme ml-kem-768 --batch 4 --min-samples 1")
+    assert all(0 < row["device_bytes"] / 4 < 16000 for row in rows)
+
+
+def test_keys_past_4_gib_are_right(pqbench, cuda):
+    options = "--backend cuda --scheme ml-kem-768 --op keygen,decaps --method butterfly"
+    assert [row["status"] for row in pqbench.rows(f"{options} --batch 1800001")] == ["ok", "ok"]
+
+
+def test_host_scope_times_the_copies(pqbench, cuda):
+    options = "--backend cuda --scheme ml-kem-768 --op encaps --method butterfly --batch 8192"
+    device, host = pqbench.rows(f"{options} --scope device,host")
+    assert [host["stages"][i]["name"] for i in (0, -1)] == ["copy-in", "copy-out"]
+    assert host["median_ns"] > device["median_ns"]

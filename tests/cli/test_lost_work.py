@@ -1,0 +1,103 @@
+"""Nothing that has been measured is lost."""
+
+import json
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+
+BLOCKS = "--scheme toy --block 32,64,96,128,160"
+SMALL = "sweep --backend cpu --scheme kyber-512 --op ntt --batch 1 --timeout 0.01"
+
+
+def test_a_crash_costs_only_its_own_row(faulty, backend):
+    document = faulty.sweep(f"--backend {backend} {BLOCKS} --method crashes-at-96", code=3)
+    assert [row["status"] for row in document["results"]] == ["ok", "ok", "failed", "ok", "ok"]
+    assert document["run"]["completed"]
+
+
+def test_a_hang_costs_only_its_own_row(faulty, backend):
+    # The limit must outlast the start of a card.
+    limit = 8 if backend == "cuda" else 1
+    options = f"--backend {backend} {BLOCKS} --method hangs-at-96 --hang-limit {limit}"
+    rows = faulty.rows(options, code=3)
+    assert [row["status"] for row in rows] == ["ok", "ok", "failed", "ok", "ok"]
+    assert "hung" in rows[2]["reason"]
+
+
+@pytest.fixture
+def stuck_sweep(faulty, emulator):
+    """A sweep that has finished two rows of run.json, and is stuck in the third."""
+    words = f"sweep --backend emulator {BLOCKS} --method hangs-at-96 -o run.json"
+    with subprocess.Popen(faulty.command(words), cwd=faulty.folder) as process:
+        journal = faulty.folder / "run.json.journal"
+        deadline = time.monotonic() + 30
+        while not journal.exists() or journal.read_text().count("\n") < 3:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        yield process
+        process.kill()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_sweep_keeps_its_rows(stuck_sweep, tmp_path, stop):
+    stuck_sweep.send_signal(stop)
+    assert stuck_sweep.wait(30) == 130
+    document = json.loads((tmp_path / "run.json").read_text())
+    assert [row["block"] for row in document["results"]] == [32, 64]
+    assert not document["run"]["completed"]
+    assert [path.name for path in tmp_path.iterdir()] == ["run.json"]
+
+
+def test_a_killed_sweep_leaves_its_rows_in_a_journal_that_is_kept(stuck_sweep, pqbench):
+    stuck_sweep.kill()
+    stuck_sweep.wait(30)
+    assert "run.json.journal" in pqbench.run(f"{SMALL} -o run.json", code=2).stderr
+    _, *rows = map(json.loads, (pqbench.folder / "run.json.journal").read_text().splitlines())
+    assert [row["block"] for row in rows] == [32, 64]
+
+
+def test_two_sweeps_cannot_write_one_file(stuck_sweep, pqbench):
+    assert "another sweep" in pqbench.run(f"{SMALL} -o run.json --force", code=2).stderr
+
+
+def test_an_existing_file_needs_force(pqbench):
+    path = pqbench.folder / "run.json"
+    path.write_text("precious")
+    assert "--force" in pqbench.run(f"{SMALL} -o run.json", code=2).stderr
+    pqbench.run(f"{SMALL} -o run.json --force --scheme nonsense", code=2)
+    assert path.read_text() == "precious"
+    pqbench.run(f"{SMALL} -o run.json --force")
+    assert json.loads(path.read_text())["run"]["completed"]
+
+
+@pytest.mark.parametrize("path", ["no/such/folder.json", ".", "new/"])
+def test_a_path_that_cannot_be_written_is_reported_first(pqbench, path):
+    assert "[1/" not in pqbench.run(f"{SMALL} --force -o {path}", code=2).stderr
+
+
+def test_a_full_disk_keeps_the_earlier_rows(pqbench):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+
+    done = pqbench.run(f"{SMALL} --batch 2:9 -o run.json", code=2, preexec_fn=limit_file_size)
+    assert "run.json.journal" in done.stderr
+    lines = (pqbench.folder / "run.json.journal").read_text().splitlines()
+    assert json.loads(lines[1])["status"] == "ok"
+
+
+def test_sweeps_without_a_path_get_a_file_each(pqbench):
+    notices = [pqbench.run(SMALL).stderr for _ in range(2)]
+    names = [path.name for path in pqbench.folder.glob("pqbench-*.json")]
+    assert len(names) == 2
+    assert all(name in "".join(notices) for name in names)
+
+
+def test_a_batch_too_large_for_memory_is_unsupported(pqbench, backend):
+    options = f"--backend {backend} --scheme kyber-512 --op ntt --method butterfly"
+    huge, small = pqbench.rows(f"{options} --batch 100000000000,3")
+    assert (huge["status"], small["status"]) == ("unsupported", "ok")
+    assert "memory" in huge["reason"]

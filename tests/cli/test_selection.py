@@ -1,0 +1,138 @@
+"""Axes, config files and presets choose what a user would expect."""
+
+import json
+
+import pytest
+from conftest import ROOT, machine
+
+
+def planned(pqbench, words, backend="cuda"):
+    header, *lines = pqbench.run(f"sweep --dry-run --backend {backend} {words}").stdout.splitlines()
+    return [dict(zip(header.split(), line.split(), strict=True)) for line in lines]
+
+
+def values(rows, *axes):
+    return sorted({tuple(row[axis] for axis in axes) if axes[1:] else row[axes[0]] for row in rows})
+
+
+def write_config(pqbench, text):
+    (pqbench.folder / "c.json").write_text(text)
+
+
+def test_omitted_axes_give_the_kem_operations_by_each_methods_default(pqbench):
+    rows = planned(pqbench, "--scheme ML_KEM_768")
+    assert values(rows, "op") == ["decaps", "encaps", "keygen"]
+    assert {"3-phase", "butterfly"} <= set(values(rows, "method"))
+    assert len(rows) == len(values(rows, "op", "method"))
+    assert values(rows, "keys", "scope") == [("-", "device"), ("distinct", "device")]
+    assert list(pqbench.folder.iterdir()) == []
+
+
+def test_a_default_yields_where_it_would_match_nothing(pqbench):
+    rows = planned(pqbench, "--scheme kyber-512 --method butterfly --precision int8")
+    assert values(rows, "precision") == ["int8"]
+    assert "ntt" in values(rows, "op")
+
+
+def test_an_axis_that_does_not_apply_neither_filters_nor_multiplies(pqbench):
+    words = "--scheme kyber-512 --op keygen,encaps --keys distinct,shared --grid 1,2"
+    assert [row["op"] for row in planned(pqbench, words, "cpu")] == ["keygen", "encaps", "encaps"]
+
+
+def test_amounts_multiply_without_repeats(pqbench):
+    words = "--scheme kyber-512 --op ntt --method butterfly --batch 1:16:x4,4 --grid 2sm,auto"
+    assert [(row["batch"], row["grid_requested"]) for row in planned(pqbench, words)] == [
+        (batch, grid) for batch in ("1", "4", "16") for grid in ("2sm", "auto")
+    ]
+
+
+def test_no_axis_means_quick_and_full_means_everything(pqbench):
+    assert planned(pqbench, "") == planned(pqbench, "--config quick")
+    assert values(planned(pqbench, ""), "op") == ["decaps", "encaps", "intt", "keygen", "ntt"]
+    everything = json.loads(pqbench.run("list --json --backend cuda").stdout)
+    assert len(planned(pqbench, "--config full")) == len(everything)
+
+
+@pytest.mark.parametrize("preset", sorted((ROOT / "configs").glob("*.json")), ids=lambda p: p.stem)
+def test_each_preset_is_its_file(pqbench, preset):
+    write_config(pqbench, preset.read_text())
+    assert planned(pqbench, f"--config {preset.stem}") == planned(pqbench, "--config c.json")
+
+
+def test_flags_override_a_config_and_its_sweeps_inherit(pqbench):
+    write_config(
+        pqbench,
+        """\ufeff// A comment
+        {"scheme": "kyber-512", "batch": [2, "4:8:4"], "min_samples": 3, "seed": 9,
+         "sweeps": [{"op": "ntt"}, {"op": ["intt"], "batch": 5}]}""",
+    )
+    assert values(planned(pqbench, "--config c.json", "cpu"), "op", "batch") == [
+        ("intt", "5"),
+        *(("ntt", batch) for batch in "248"),
+    ]
+    document = pqbench.sweep("--backend cpu --config c.json --batch 1 --min-time 0 --max-noise 1e9")
+    assert document["run"]["seed"] == 9
+    assert values(document["results"], "batch", "samples") == [(1, 3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{\n"shceme": "kyber-512"}', "c.json:2: unknown key 'shceme'; did you mean scheme?"),
+        ('{\n\n"op": "encapz"}', "c.json:3: unknown op 'encapz'; did you mean encaps?"),
+        ('{"batch": []}', "must be a value or a list"),
+        ('{"batch": null}', "must be a value or a list"),
+        ('{"batch": 1.5}', "not a whole number"),
+        ('{"batch": 1, "batch": 2}', "given twice"),
+        ('{"sweeps": [{"seed": 1}]}', "top level"),
+        ('{"sweeps": []}', "is empty"),
+        ("[]", "JSON object"),
+        ('{"batch": 1', "c.json:1: not valid JSON"),
+    ],
+)
+def test_a_bad_config_is_refused_with_the_place_and_cause(pqbench, text, message):
+    write_config(pqbench, text)
+    assert message in pqbench.run("sweep --config c.json", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("swep", "did you mean sweep?"),
+        ("sweep --shceme x", "did you mean --scheme?"),
+        ("sweep --scheme kyber-786", "did you mean kyber-768?"),
+        ("sweep --config quik", "did you mean quick?"),
+        ("sweep --backend gpu", "cpu"),
+        ("sweep --batch 0", "batch: '0' is not a whole number"),
+        ("sweep --timeout nan", "timeout: 'nan'"),
+        ("sweep --backend cpu --batch 1:99999 --scheme kyber-*", "over 100000 configurations"),
+        ("sweep --backend cpu --method 3-phase", "no implementation on the cpu back end"),
+        ("list --scheme kyber-512 --op check-keys", "no implementation"),
+        ("", "Examples:"),
+    ],
+)
+def test_bad_usage_is_exit_2_with_a_way_forward(pqbench, words, message):
+    assert message in pqbench.run(words, code=2).stderr
+    assert list(pqbench.folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("command", ["", "sweep", "verify", "list", "info", "plot"])
+def test_help_has_examples(pqbench, command):
+    assert "Example" in pqbench.run(f"{command} --help").stdout
+
+
+def test_list_shows_the_gpu_kernels_on_any_machine(pqbench):
+    rows = json.loads(pqbench.run("list --json --scheme mlkem768 --op encaps").stdout)
+    assert {("cuda", "3-phase"), ("cuda", "butterfly"), ("cpu", "reference")} <= set(
+        values(rows, "backend", "method")
+    )
+
+
+def test_only_the_default_back_end_falls_back(pqbench):
+    if machine()["devices"]:
+        pytest.skip("there is a GPU")
+    words = "sweep --scheme kyber-512 --op ntt --batch 1 --timeout 0.01 -o -"
+    done = pqbench.run(words)
+    assert "no NVIDIA card" in done.stderr
+    assert json.loads(done.stdout)["results"][0]["backend"] == "cpu"
+    assert pqbench.run(f"{words} --backend cuda", code=3).stdout == ""

@@ -1,0 +1,143 @@
+"""`verify FILE...`"""
+
+import json
+
+import pytest
+
+RSP = "ml-kem/ML-KEM-768/PQCkemKAT_2400.rsp"
+KEYGEN = "ml-kem/acvp/ML-KEM-keyGen-FIPS203"
+ENCAPS = "ml-kem/acvp/ML-KEM-encapDecap-FIPS203"
+
+
+@pytest.fixture
+def rsp(vectors):
+    return (vectors / RSP).read_text()
+
+
+@pytest.fixture
+def verify_text(pqbench):
+    def verify(text, code=0):
+        (pqbench.folder / "file").write_bytes(text.encode())
+        done = pqbench.run("verify --backend cpu file", code=code)
+        return done.stderr if code == 2 else done.stdout
+
+    return verify
+
+
+def only_fields(text, names):
+    return "".join(line for line in text.splitlines(True) if line.split(" ")[0] in names)
+
+
+def test_all_240_acvp_cases_pass(pqbench, backend, vectors):
+    done = pqbench.run(f"verify --backend {backend}", vectors / "ml-kem/acvp")
+    assert f"240 of 240 cases passed on the {backend}" in done.stdout
+
+
+@pytest.mark.parametrize("family", ["ml-kem", "kyber"])
+def test_the_rsp_files_pass_under_the_scheme_that_their_content_gives(
+    pqbench, backend, vectors, family
+):
+    files = sorted((vectors / family).glob("*/*.rsp"))
+    done = pqbench.run(f"verify --backend {backend}", *files)
+    assert "30 of 30 cases passed" in done.stdout
+    schemes = [line.split()[-4] for line in done.stdout.splitlines()[1:4]]
+    assert schemes == [f"{family}-{size}" for size in (1024, 512, 768)]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["prompt.json", "expectedResults.json"],
+        ["expectedResults.json", "prompt.json"],
+        ["prompt.json"],
+        ["internalProjection.json"],
+    ],
+)
+def test_acvp_files_are_taken_in_each_form(pqbench, vectors, names):
+    done = pqbench.run("verify --backend cpu", *(vectors / ENCAPS / name for name in names))
+    assert "165 of 165 cases passed" in done.stdout
+
+
+def test_a_prompt_needs_its_own_results(pqbench, vectors):
+    prompt = pqbench.folder / "prompt.json"
+    prompt.write_bytes((vectors / ENCAPS / "prompt.json").read_bytes())
+    assert "expectedResults.json" in pqbench.run("verify --backend cpu", prompt, code=2).stderr
+    pqbench.run("verify --backend cpu", prompt, vectors / KEYGEN / "expectedResults.json", code=2)
+
+
+def test_each_kind_of_acvp_case_can_fail(verify_text, vectors):
+    document = json.loads((vectors / ENCAPS / "internalProjection.json").read_text())
+    for group in document["testGroups"]:
+        for test in group["tests"][:4]:
+            if "testPassed" in test:
+                test["testPassed"] = not test["testPassed"]
+            else:
+                test["k"] = "00" * 32
+    output = verify_text(json.dumps([{"acvVersion": "1.0"}, document]), code=1)
+    assert f"{165 - 4 * len(document['testGroups'])} of 165 cases passed" in output
+
+
+def test_a_selection_says_what_it_left_out(pqbench, vectors):
+    done = pqbench.run("verify --backend cpu --scheme ml-kem-512", vectors / KEYGEN)
+    assert "25 of 25 cases passed on the cpu back end; 50 more were not run" in done.stdout
+    pqbench.run("verify --backend cpu --op decaps", vectors / KEYGEN, code=2)
+
+
+@pytest.mark.parametrize("field", ["pk", "sk", "ct", "ss"])
+def test_one_wrong_digit_fails_its_record_alone(verify_text, rsp, field):
+    at = rsp.index(f"{field} = ", rsp.index("count = 3")) + 20
+    output = verify_text(rsp[:at] + ("1" if rsp[at] == "0" else "0") + rsp[at + 1 :], code=1)
+    assert "count = 3: " in output
+    assert "9 of 10 cases passed" in output
+
+
+def test_a_file_of_another_version_fails_and_is_told_which_it_fits(pqbench, vectors):
+    done = pqbench.run("verify --backend cpu --scheme kyber-768", vectors / RSP, code=1)
+    assert "fits ml-kem-768 (FIPS 203), not kyber-768" in done.stdout
+
+
+def test_a_file_of_the_2023_draft_is_named(verify_text, vectors):
+    text = (vectors / "ml-kem/cctv-draft/unluckysample/ML-KEM-768.txt").read_text()
+    output = verify_text(text, code=1)
+    assert "keygen fits kyber-768" in output
+    assert "2023 draft" in output
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: "\ufeff" + text.lower().rstrip(),
+        lambda text: text.replace(" = ", "\t=").replace("\n\n", " # note\n"),
+        lambda text: only_fields(text, ["sk", "ct", "ss"]),
+        lambda text: only_fields(text, ["count", "seed", "pk"]),
+    ],
+)
+def test_untidy_and_partial_files_pass(verify_text, rsp, change):
+    assert "10 of 10 cases passed" in verify_text(change(rsp))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: "", "file:1: it holds no records"),
+        (lambda text: text[: text.rindex("ss = ")], "file:66: the record is truncated"),
+        (lambda text: text.rstrip()[:-2], "file:71: ss has 31 bytes"),
+        (lambda text: text.rstrip()[:-1], "file:71: ss: an odd number"),
+        (lambda text: text.replace("ct = ", "ct = G", 1), "file:7: ct: character 1"),
+        (lambda text: text.replace("ct = ", "sig = ", 1), "file:7: unknown key 'sig'"),
+        (lambda text: only_fields(text, ["count", "seed"]), "too few fields"),
+        (lambda text: text.replace("pk = ", "pk = 00"), "no scheme here has the sizes"),
+        (lambda text: text[: text.index("pk = ")] + "pk =\nsk =\n", ".req"),
+        (lambda text: '{"algorithm": "ML-KEM", "testGroups": []}', "no cases"),
+        (lambda text: '{\n"testGroups": [', "file:2: not valid JSON"),
+        (lambda text: '{"a":' * 100000, "nested"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_the_place_and_cause(verify_text, rsp, change, message):
+    assert message in verify_text(change(rsp), code=2)
+
+
+def test_a_missing_file_or_an_empty_folder_is_never_a_pass(pqbench):
+    assert "cannot read absent.rsp" in pqbench.run("verify absent.rsp", code=2).stderr
+    assert "no .rsp or ACVP file" in pqbench.run("verify .", code=2).stderr

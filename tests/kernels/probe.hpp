@@ -1,0 +1,33 @@
+// A kernel that applies one hardware primitive to given words, so that the emulator can be held
+// against a real card.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "kernels/hw/kernel.hpp"
+
+namespace pqbench {
+
+inline constexpr auto primitive_names =
+    std::to_array<std::string_view>({"xor3", "funnel_right", "pick_bytes", "multiply_high",
+                                     "shuffle_xor", "any", "mma_s8_s8", "mma_s8_u8", "mma_u8_s8"});
+
+struct ProbeArgs {
+  static constexpr size_t input_words = 12;
+  static constexpr size_t output_words = 4;
+
+  unsigned primitive;  ///< Its place in primitive_names.
+  Items input;         ///< For each thread.
+  Items output;
+};
+
+namespace gpu {
+Launch probe_launch(const ProbeArgs& args);
+}
+
+namespace emulated {
+Launch probe_launch(const ProbeArgs& args);
+}
+
+}  // namespace pqbench

@@ -1,0 +1,70 @@
+#include <catch2/catch_template_test_macros.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <optional>
+
+#include "kernels/kyber/reductions.hpp"
+
+namespace pqbench::emulated::kyber {
+namespace {
+
+/// The first x in the range for which `holds` is false. One assertion a value would be too slow.
+template <class Claim>
+std::optional<int64_t> counterexample(int64_t first, int64_t last, Claim holds) {
+  for (int64_t x = first; x <= last; ++x) {
+    if (!holds(x)) {
+      return x;
+    }
+  }
+  return std::nullopt;
+}
+
+#define REQUIRE_FOR_ALL(first, last, ...)              \
+  REQUIRE(counterexample(first, last, [&](int64_t x) { \
+            return __VA_ARGS__;                        \
+          }).value_or(INT64_MAX) == INT64_MAX)
+
+TEST_CASE("canonical gives the least residue over its whole range", "[field]") {
+  REQUIRE_FOR_ALL(-(1 << 20), 1 << 20, canonical(x) == exact::mod(x));
+  for (const int32_t multiple : {-q, 0, q}) {
+    REQUIRE(canonical(multiple) == 0);
+  }
+}
+
+TEST_CASE("reduce_sum gives a congruent residue over its whole range", "[field]") {
+  const auto is_right = [](uint32_t x) {
+    const auto residue = static_cast<uint32_t>(reduce_sum(x));
+    return residue < residue_limit && (x - residue) % q == 0;
+  };
+  REQUIRE_FOR_ALL(0, int64_t{zero_sum} + sum_bound, is_right(x));
+}
+
+TEMPLATE_TEST_CASE_SIG("compress and decompress round to the nearest", "[field]", ((unsigned d), d),
+                       1, 4, 5, 10, 11) {
+  REQUIRE_FOR_ALL(-(1 << 16), 1 << 16,
+                  compress<d>(x) == ((exact::mod(x) << (d + 1)) + q) / (2 * q) % (1 << d));
+  REQUIRE_FOR_ALL(0, (1 << d) - 1, decompress<d>(x) == (2 * q * x + (1 << d)) >> (d + 1));
+}
+
+TEMPLATE_TEST_CASE("a reduction multiplies exactly and within its bound", "[field]", Plantard) {
+  const auto is_right = [](int64_t x, int32_t w, TestType::Factor factor) {
+    const int32_t product = TestType::multiply(x, factor);
+    return (product - x * w) % q == 0 && std::abs(product) <= TestType::bound(std::abs(x));
+  };
+  // Every factor on every loose value, then every factor where the range ends.
+  constexpr int32_t most = TestType::max_input;
+  for (int32_t w = 0; w < q; ++w) {
+    const auto factor = TestType::prepare(w);
+    CAPTURE(w);
+    REQUIRE_FOR_ALL(-loose_bound, loose_bound, is_right(x, w, factor));
+    REQUIRE_FOR_ALL(most - q, most, is_right(x, w, factor) && is_right(-x, w, factor));
+  }
+  // The whole range, for the factors that are stored as the largest numbers.
+  for (const int64_t stored : {-half_q, half_q}) {
+    const int32_t w = exact::mod(stored * exact::inverse(TestType::scale));
+    const auto factor = TestType::prepare(w);
+    REQUIRE_FOR_ALL(-most, most, is_right(x, w, factor));
+  }
+}
+
+}  // namespace
+}  // namespace pqbench::emulated::kyber

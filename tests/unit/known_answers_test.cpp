@@ -1,0 +1,55 @@
+#include "kat/known_answers.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "kat/drbg.hpp"
+#include "kat/text.hpp"
+#include "schemes/registry.hpp"
+
+namespace pqbench {
+namespace {
+
+TEST_CASE("every scheme's reference gives its published digest", "[kat]") {
+  size_t schemes = 0;
+  for (const Workload& workload : Registry::instance().workloads()) {
+    if (workload.op == "keygen") {
+      CAPTURE(workload.scheme);
+      CHECK(make_known_answers(workload.scheme).match_published_digest);
+      ++schemes;
+    }
+  }
+  REQUIRE(schemes >= 6);
+}
+
+TEST_CASE("one changed bit, or another scheme's name, loses the digest", "[kat]") {
+  std::vector<Record> records = make_known_answers("kyber-512").records;
+  CHECK_FALSE(matches_published_digest("ml-kem-512", records));
+  CHECK_FALSE(matches_published_digest("no-such-scheme", records));
+  records.back()[field::ss].back() ^= 1;
+  CHECK_FALSE(matches_published_digest("kyber-512", records));
+}
+
+TEST_CASE("two draws from NIST's generator differ from one of their joint length", "[kat]") {
+  const Bytes seed = make_known_answers("kyber-512").records.front()[seed_field];
+  CHECK(to_hex(seed).starts_with("061550234D158C5E"));
+  Drbg twice(seed);
+  CHECK(to_hex(twice.draw(32)).starts_with("7C9935A0B07694AA"));
+  CHECK(to_hex(twice.draw(32)).starts_with("8626ED79D4511408"));
+  CHECK(to_hex(Drbg(seed).draw(64)).substr(64).starts_with("B505D7CFAD1B4974"));
+}
+
+TEST_CASE("ML-KEM's Keccak counts are the fewest that it needs", "[kat]") {
+  const auto counts = [](const char* scheme) {
+    std::vector<unsigned> permutations;
+    for (const char* op : {"keygen", "encaps", "decaps"}) {
+      permutations.push_back(*Registry::instance().workload(scheme, op).cost.keccak_permutations);
+    }
+    return permutations;
+  };
+  CHECK(counts("ml-kem-512") == std::vector<unsigned>{27, 26, 26});
+  CHECK(counts("ml-kem-768") == std::vector<unsigned>{43, 44, 44});
+  CHECK(counts("ml-kem-1024") == std::vector<unsigned>{69, 70, 70});
+}
+
+}  // namespace
+}  // namespace pqbench

@@ -1,0 +1,68 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "harness/names.hpp"
+#include "harness/numbers.hpp"
+#include "kernels/hw/advice.hpp"
+#include "kernels/hw/errors.hpp"
+
+namespace pqbench {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+std::string expanded(std::string_view range) {
+  std::string text;
+  for (const Amount& amount : parse_amounts(range, true)) {
+    text += (text.empty() ? "" : " ") + amount.text();
+  }
+  return text;
+}
+
+TEST_CASE("ranges include both ends", "[numbers]") {
+  CHECK(expanded("7") == "7");
+  CHECK(expanded("3:5") == "3 4 5");
+  CHECK(expanded("68:272:68") == "68 136 204 272");
+  CHECK(expanded("64:5000:x4") == "64 256 1024 4096");
+  CHECK(expanded("1sm:8SM:x2") == "1sm 2sm 4sm 8sm");
+  CHECK(expanded("Auto") == "auto");
+}
+
+TEST_CASE("a range that is empty, endless or malformed is refused", "[numbers]") {
+  for (const char* text :
+       {"", "0", "-1", "1.5", "1e3", "x", "sm", "5:1", "1:5:0", "1:5:x1", "1::2", "1:2:3:4",
+        "1sm:8", "1:8:2sm", "1:9999999999", "99999999999999999999", "*"}) {
+    CAPTURE(text);
+    CHECK_THROWS_AS(parse_amounts(text, true), UsageError);
+  }
+  CHECK_THROWS_AS(parse_amounts("2sm", false), UsageError);
+}
+
+TEST_CASE("names ignore case and punctuation, and take globs", "[names]") {
+  for (const char* pattern :
+       {"ML-KEM-768", "mlkem768", "ml_kem_768", "ml-kem-*", "*768", "ml-kem-7??"}) {
+    CHECK(name_matches(pattern, "ml-kem-768"));
+  }
+  for (const char* pattern : {"", "ml-kem", "kyber-*", "ml-kem-7680"}) {
+    CHECK_FALSE(name_matches(pattern, "ml-kem-768"));
+  }
+}
+
+TEST_CASE("an unknown name gets the nearest, or else all", "[names]") {
+  const std::vector<std::string> known{"keygen", "encaps", "decaps"};
+  CHECK(unknown_name_message("op", "keygn", known) == "unknown op 'keygn'; did you mean keygen?");
+  CHECK_THAT(unknown_name_message("op", "sign", known),
+             ContainsSubstring("keygen, encaps, decaps"));
+}
+
+TEST_CASE("a card that does not fit the build is told both sides and the mend", "[advice]") {
+  CHECK_THAT(wrong_architecture_advice("Tesla T4", 75, "sm_90 compute_80"),
+             ContainsSubstring("Tesla T4 is sm_75") && ContainsSubstring("sm_90 compute_80") &&
+                 ContainsSubstring("-DCMAKE_CUDA_ARCHITECTURES=75"));
+  CHECK_THAT(old_driver_advice(12040, 13000), ContainsSubstring("CUDA 12.4") &&
+                                                  ContainsSubstring("CUDA 13.0") &&
+                                                  ContainsSubstring("update the driver"));
+}
+
+}  // namespace
+}  // namespace pqbench

@@ -1,0 +1,56 @@
+// A layout that a kernel and the emulator both get wrong would pass every other test.
+#include <fmt/format.h>
+
+#include "kat/text.hpp"
+#include "schemes/symmetric.hpp"
+#include "tests/kernels/probe.hpp"
+#include "tests/unit/devices.hpp"
+
+namespace pqbench {
+namespace {
+
+/// A line for each primitive: its name, and the SHA-256 of its outputs on 1,024 threads.
+std::string primitive_digests(Backend backend) {
+  constexpr Shape shape{.grid = 8, .block = 128};
+  constexpr size_t threads = size_t{shape.grid} * shape.block;
+  const auto device = backend == Backend::cuda ? open_card(0) : open_host_device(backend);
+  const Bytes input = seeded_bytes(0, "primitives", 0, threads * ProbeArgs::input_words * 4);
+  Bytes output(threads * ProbeArgs::output_words * 4);
+  const Memory in = device->allocate(input.size(), Place::device);
+  const Memory out = device->allocate(output.size(), Place::device);
+  device->copy({in.get(), std::as_bytes(ByteView(input)).data(), input.size()});
+
+  std::string lines;
+  for (unsigned primitive = 0; primitive < primitive_names.size(); ++primitive) {
+    const ProbeArgs args{
+        primitive, {in.get(), input.size() / threads}, {out.get(), output.size() / threads}};
+    Launch launch = gpu::probe_launch(args);
+#ifdef PQ_HAS_EMULATOR
+    launch = backend == Backend::emulator ? emulated::probe_launch(args) : launch;
+#endif
+    launch.shape = shape;
+    device->run({.copies_in = {}, .launches = {launch}, .copies_out = {}}, Clock::whole_job);
+    device->copy({std::as_writable_bytes(ByteSpan(output)).data(), out.get(), output.size()});
+    lines += fmt::format("{} {}\n", primitive_names[primitive], to_hex(sha2_256({output})));
+  }
+  return lines;
+}
+
+TEST_CASE("every primitive gives what it gave on an H100", "[primitives]") {
+  const std::string recorded = TextFile::read("tests/data/primitives-h100.txt").text;
+  for (const Backend backend : test::kernel_backends()) {
+    if (backend == Backend::emulator || describe_cards().front().architecture >= 80U) {
+      INFO(backend_name(backend));
+      CHECK(primitive_digests(backend) == recorded);
+    }
+  }
+}
+
+// pqbench-tests '[record]' -o /dev/null > tests/data/primitives-h100.txt
+TEST_CASE("a card's primitives can be recorded", "[.record]") {
+  REQUIRE_FALSE(describe_cards().empty());
+  fmt::print("{}", primitive_digests(Backend::cuda));
+}
+
+}  // namespace
+}  // namespace pqbench
