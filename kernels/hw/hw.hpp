@@ -76,17 +76,20 @@ class PerLane {
   std::array<std::array<Words<4>, warp_size>, (words + 3) / 4> quads_{};
 };
 
-/// The warp starts moving `bytes` into L2.
+/// An item's words, the first `bytes` of which the warp starts moving into L2. A shared item is
+/// there already, and asking for it from every warp would queue at its few cache lines.
 template <size_t bytes>
-PQ_DEVICE void prefetch_by_warp(const void* address) {
+PQ_DEVICE const uint32_t* prefetched_item(Items items, size_t index) {
   constexpr size_t line_bytes = 128;
+  const auto* words = item<uint32_t>(items, index);
   PQ_UNROLL
   for (size_t first = 0; first < bytes; first += warp_size * line_bytes) {
     const size_t offset = first + lane() * line_bytes;
-    if (offset < bytes) {
-      prefetch(static_cast<const std::byte*>(address) + offset);
+    if (offset < bytes && items.stride != 0) {
+      prefetch(words + offset / 4);
     }
   }
+  return words;
 }
 
 /// Calls `work(i)` for every i < count, a warp to each. All warps of a block make the same number

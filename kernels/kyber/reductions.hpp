@@ -24,11 +24,7 @@ struct Plantard {
 
   static PQ_DEVICE int32_t multiply(int32_t x, Factor w) {
     const auto p = static_cast<int32_t>(x * w[0]);
-#ifdef PQ_SHIFTS
-    return ((p >> 16) * q + 32768 + 1664) >> 16;
-#else
     return static_cast<int32_t>((int64_t{p} * q + (int64_t{1} << 31)) >> 32);
-#endif
   }
 
   /// Finishes a sum of products by factors, to [0, q]. The products' sum is within +-2^31.

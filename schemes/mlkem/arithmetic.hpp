@@ -68,9 +68,7 @@ struct ItemKernel {
   }
 
   static PQ_DEVICE const uint32_t* prefetched_matrix(Items matrices, size_t index) {
-    const auto* matrix = hw::item<uint32_t>(matrices, index);
-    hw::prefetch_by_warp<k * k * encoded_words(16) * 4>(matrix);
-    return matrix;
+    return hw::prefetched_item<k * k * encoded_words(16) * 4>(matrices, index);
   }
 };
 
@@ -131,8 +129,7 @@ struct Encryption : ItemKernel<Ntt, k> {
     constexpr unsigned du = Base::du;
     constexpr unsigned dv = Base::dv;
     const uint32_t* matrix = Base::prefetched_matrix(args.matrix, index);
-    const auto* pk = hw::item<uint32_t>(args.pk, index);
-    hw::prefetch_by_warp<Base::vector_words * 4>(pk);
+    const uint32_t* pk = hw::prefetched_item<Base::vector_words * 4>(args.pk, index);
     const auto* noise = hw::item<uint32_t>(args.noise, index);
     const auto error = [&](unsigned i) {
       return sample_cbd<Base::eta2, Plain>(noise + k * encoded_words(2 * Base::eta1) +
@@ -198,8 +195,7 @@ template <class Ntt, unsigned k>
 struct Reencrypt : Encryption<Ntt, k> {
   static PQ_DEVICE void run(const EncryptArgs& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {
-      const auto* ct = hw::item<uint32_t>(args.ct, index);
-      hw::prefetch_by_warp<mlkem::sizes_for(k).ct_bytes()>(ct);
+      const uint32_t* ct = hw::prefetched_item<mlkem::sizes_for(k).ct_bytes()>(args.ct, index);
       uint32_t difference = 0;
       Reencrypt::encrypt(
           args, index, [](const Poly& /*t*/, bool /*is_last*/) {},
@@ -222,8 +218,7 @@ struct Decrypt : ItemKernel<Ntt, k> {
   static PQ_DEVICE void run(const Args& args) {
     constexpr unsigned du = Base::du;
     hw::for_each_by_warp(args.count, [&](size_t index) {
-      const auto* sk = hw::item<uint32_t>(args.sk, index);
-      hw::prefetch_by_warp<Base::vector_words * 4>(sk);
+      const uint32_t* sk = hw::prefetched_item<Base::vector_words * 4>(args.sk, index);
       const auto* ct = hw::item<uint32_t>(args.ct, index);
       auto* m = hw::item<uint32_t>(args.m, index);
 
