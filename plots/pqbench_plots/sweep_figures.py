@@ -56,7 +56,7 @@ def draw_curves(axes: Axes, rows: pd.DataFrame, labels: list[str]) -> None:
         )
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter(FuncFormatter(lambda batch, _: f"{batch:,.0f}"))
-    axes.xaxis.set_major_locator(LogLocator(base=2, numticks=6))
+    axes.xaxis.set_major_locator(LogLocator(base=2, numticks=5))
     if rows["ops_per_s"].max() > 30 * rows["ops_per_s"].min():
         axes.set_yscale("log")
         axes.yaxis.set_minor_formatter(NullFormatter())
