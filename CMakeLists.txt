@@ -26,7 +26,7 @@ target_compile_options(pqbench_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall
 # Object libraries throughout: a linker would drop an archive's registrations, which nothing names.
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS harness/*.cpp kat/*.cpp schemes/*.cpp)
 add_library(pqbench_core OBJECT ${host_sources} ${generated_sources}
-  kernels/hw/cuda_device.cu kernels/hw/host_device.cpp kernels/hw/parallel.cpp)
+  kernels/hw/cuda_device.cu kernels/hw/host_device.cpp kernels/hw/parallel.cpp kernels/hw/work.cpp)
 target_link_libraries(pqbench_core PUBLIC
   pqbench_options fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads)
 target_compile_options(pqbench_core PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")

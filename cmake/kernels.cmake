@@ -29,7 +29,8 @@ else()
   set(architectures "sm_90 compute_80")
 endif()
 
-# A source has one language in CMake, so the emulator's copy is a wrapper that includes it.
+# A source has one language in CMake, so the host's copy is a wrapper that includes it. A build with
+# no emulator still has that copy, to count operations.
 function(add_kernel_library name)
   add_library(${name} OBJECT ${ARGN})
   target_link_libraries(${name} PUBLIC pqbench_options)
@@ -37,13 +38,11 @@ function(add_kernel_library name)
     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>"
     # Kernels view memory as words of any width.
     $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing -O2>)
-  if(has_emulator)
-    foreach(source IN LISTS ARGN)
-      file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR} ${source})
-      set(wrapper ${PROJECT_BINARY_DIR}/emulated/${relative}.cpp)
-      file(CONFIGURE OUTPUT ${wrapper}
-        CONTENT "#include \"${relative}\"  // NOLINT(bugprone-suspicious-include)\n")
-      target_sources(${name} PRIVATE ${wrapper})
-    endforeach()
-  endif()
+  foreach(source IN LISTS ARGN)
+    file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR} ${source})
+    set(wrapper ${PROJECT_BINARY_DIR}/emulated/${relative}.cpp)
+    file(CONFIGURE OUTPUT ${wrapper}
+      CONTENT "#include \"${relative}\"  // NOLINT(bugprone-suspicious-include)\n")
+    target_sources(${name} PRIVATE ${wrapper})
+  endforeach()
 endfunction()

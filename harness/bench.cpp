@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "harness/counts.hpp"
 #include "harness/replay.hpp"
 #include "harness/shapes.hpp"
 #include "kernels/hw/errors.hpp"
@@ -80,6 +81,9 @@ Measurement Bench::run(const Configuration& configuration, bool sampled) {
       run_untimed(trial, settings_.stopping.min_samples);
     } else if (sampled) {
       sample(trial, measurement);
+    }
+    if (sampled) {
+      measurement.counts = counts(implementation);
     }
   } catch (const WrongOutput& error) {
     measurement.status = Status::incorrect;
@@ -162,6 +166,13 @@ void Bench::sample(Trial& trial, Measurement& measurement) const {
     measurement.stages[i].median_ns = by_stage[i].median_ns();
   }
   measurement.samples = std::move(samples);
+}
+
+const std::optional<Counts>& Bench::counts(const Implementation& implementation) {
+  if (!counts_.contains(&implementation)) {
+    counts_[&implementation] = count_operations(implementation);
+  }
+  return counts_[&implementation];
 }
 
 const Dataset& Bench::pool(const Workload& workload, size_t count) {

@@ -32,12 +32,14 @@ class Bench {
   std::vector<StageMeasurement> describe_stages(const Job& job);
   void pass_known_answers(const Implementation& implementation, const Job& timed);
   void sample(Trial& trial, Measurement& measurement) const;
+  const std::optional<Counts>& counts(const Implementation& implementation);
   const Dataset& pool(const Workload& workload, size_t count);
 
   Backend backend_;
   Settings settings_;
   std::unique_ptr<Device> device_;
   std::map<std::string, KnownAnswers> known_answers_;
+  std::map<const Implementation*, std::optional<Counts>> counts_;
   Dataset pool_;  ///< The last workload's: a sweep takes workloads in turn.
 };
 

@@ -20,6 +20,14 @@ struct StageMeasurement {
   std::optional<double> median_ns{};
 };
 
+/// The arithmetic in one item, as the kernel's own source does it.
+struct Counts {
+  double modular_multiplications;
+  double modular_additions;
+  double matrix_multiplications;
+  double mma_calls;
+};
+
 struct Measurement {
   Status status = Status::ok;
   std::optional<std::string> reason{};
@@ -28,6 +36,7 @@ struct Measurement {
   std::optional<size_t> device_bytes{};
   Samples samples{};  ///< None unless the status is `ok` and the back end is timed.
   std::vector<StageMeasurement> stages{};
+  std::optional<Counts> counts{};
 };
 
 }  // namespace pqbench

@@ -50,6 +50,22 @@ size_t axes_apart(const Implementation& a, const Implementation& b) {
       name_axes, [&](const NameAxis& axis) { return axis.value(a) != axis.value(b); });
 }
 
+/// A variant that a given axis does not apply to, though it applies to the default, passes that
+/// axis's filter. That is no reason to leave the default on an axis that was not given.
+bool slips_in(const Implementation& variant, const Implementation& ideal,
+              const Selection& selection) {
+  bool dodges = false;
+  bool strays = false;
+  for (const NameAxis& axis : name_axes) {
+    if (axis.value(variant) != axis.value(ideal)) {
+      const bool is_given = selection.names.contains(axis.name);
+      dodges |= is_given && !axis.value(variant);
+      strays |= !is_given && axis.value(variant);
+    }
+  }
+  return dodges && strays;
+}
+
 /// Keeps, for each combination of the axes given, the variant nearest to its method's default. So a
 /// default yields exactly where it would match nothing.
 void keep_default_variants(Chosen& chosen, const Selection& selection, Backend backend) {
@@ -70,7 +86,8 @@ void keep_default_variants(Chosen& chosen, const Selection& selection, Backend b
     }
   }
   std::erase_if(chosen, [&](const Implementation* implementation) {
-    return nearest.at(group_of(*implementation, selection)) != implementation;
+    return nearest.at(group_of(*implementation, selection)) != implementation ||
+           slips_in(*implementation, *defaults.at(group_of(*implementation, {})), selection);
   });
 }
 

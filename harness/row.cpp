@@ -41,6 +41,16 @@ void add_times(Json& row, const Samples& samples, size_t batch) {
   row["ops_per_s"] = only_if(timed, static_cast<double>(batch) * 1e9 / quantile(0.5));
 }
 
+void add_counts(Json& row, const std::optional<Counts>& counts) {
+  const auto add = [&](const char* name, double Counts::* count) {
+    row[name] = counts ? Json(*counts.*count) : Json();
+  };
+  add("modular_multiplications", &Counts::modular_multiplications);
+  add("modular_additions", &Counts::modular_additions);
+  add("matrix_multiplications", &Counts::matrix_multiplications);
+  add("mma_calls", &Counts::mma_calls);
+}
+
 /// Names every axis that applies, and every setting that is not at its default.
 std::string command(const Configuration& configuration, const Settings& settings) {
   const Implementation& implementation = *configuration.implementation;
@@ -120,6 +130,7 @@ Json make_row(const Configuration& configuration, const Settings& settings,
   row["keccak_permutations"] = or_null(workload.cost.keccak_permutations);
   row["multiply_adds"] = or_null(workload.cost.multiply_adds);
   row["bytes_moved"] = workload.bytes_moved();
+  add_counts(row, measurement.counts);
   for (const char* unmeasured :
        {"throttled", "sm_clock_mhz", "joules_per_op", "limit_ops_per_s", "bound"}) {
     row[unmeasured] = nullptr;

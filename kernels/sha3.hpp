@@ -97,8 +97,8 @@ struct Hash {
 };
 
 template <class Function>
-Launch hash_stage(std::string name, const typename Hash<Function>::Args& arguments) {
-  return hw::launch<Hash<Function>>(std::move(name), arguments.count, arguments);
+Launch hash_stage(const char* name, const typename Hash<Function>::Args& arguments) {
+  return hw::launch<Hash<Function>>(name, arguments.count, arguments);
 }
 
 }  // namespace pqbench::PQ_TARGET::keccak

@@ -40,6 +40,8 @@ struct Variant {
   std::optional<std::string> matvec{};
   /// What a sweep runs for this method when no axis says otherwise.
   bool is_default = true;
+
+  bool operator==(const Variant&) const = default;
 };
 
 using Planner = std::function<std::vector<Launch>(const Batch&)>;

@@ -93,7 +93,11 @@ void Registry::add(Workload workload) {
   implementations_.push_back(
       {.workload = &stored,
        .backend = Backend::cpu,
-       .variant = {.method = "reference", .precision = stored.precision, .is_default = is_first},
+       .variant = {.method = "reference",
+                   .precision = stored.precisions.empty()
+                                    ? std::nullopt
+                                    : std::optional(stored.precisions.front()),
+                   .is_default = is_first},
        .plan = [&stored](const Batch& batch) { return plan_reference(stored, batch); }});
 }
 
@@ -102,7 +106,8 @@ void Registry::add(Backend backend, std::string_view scheme, std::string_view op
   const size_t before = implementations_.size();
   for (const Workload& workload : workloads_) {
     if (workload.scheme != scheme || workload.op != op ||
-        (workload.precision && workload.precision != variant.precision)) {
+        (!workload.precisions.empty() &&
+         std::ranges::count(workload.precisions, variant.precision.value_or("")) == 0)) {
       continue;
     }
     Implementation entry{

@@ -61,7 +61,8 @@ using Compute = std::function<void(std::span<const ByteView> in, std::span<const
 struct Workload {
   std::string scheme;
   std::string op;
-  std::optional<std::string> precision{};  ///< Set where it changes the buffers.
+  /// Where the precision changes the buffers: those that take these. The first is the reference's.
+  std::vector<std::string> precisions{};
   std::optional<std::string> keys{};
   std::optional<Kem> kem{};  ///< Set for the operations that have known answers.
   std::vector<Buffer> inputs{};

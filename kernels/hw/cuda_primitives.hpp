@@ -34,6 +34,9 @@ PQ_DEVICE std::byte* shared_memory() {
   return block_memory;
 }
 
+/// Counts on the emulator, and costs nothing here.
+PQ_DEVICE void note(Work /*work*/) {}
+
 PQ_DEVICE void sync_warp() { __syncwarp(); }
 PQ_DEVICE void sync_block() { __syncthreads(); }
 PQ_DEVICE bool any(bool vote) { return __any_sync(all_lanes, vote) != 0; }
@@ -55,6 +58,16 @@ PQ_DEVICE T load(const T* address) {
   } else {
     return __ldg(address);
   }
+}
+
+/// A load that the compiler may not lift out of a loop, where it would hold registers throughout.
+PQ_DEVICE Words<4> load_here(const Words<4>* address) {
+  Words<4> loaded;
+  auto& [x, y, z, w] = loaded.word;
+  asm volatile("ld.global.nc.v4.u32 {%0,%1,%2,%3}, [%4];"
+               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+               : "l"(address));
+  return loaded;
 }
 
 /// Starts moving the address's cache line into L2.
@@ -80,6 +93,9 @@ PQ_DEVICE uint32_t pick_bytes(uint32_t low, uint32_t high, unsigned selector) {
 }
 
 PQ_DEVICE uint32_t multiply_high(uint32_t a, uint32_t b) { return __umulhi(a, b); }
+
+/// a * b + c, rounded once.
+PQ_DEVICE float multiply_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }
 
 // Below sm_80 these instructions do not exist, and `min_architecture` keeps their kernels from
 // being launched.
@@ -114,6 +130,29 @@ PQ_DEVICE IntSums mma_s8_u8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
 /// The same with A unsigned and B signed.
 PQ_DEVICE IntSums mma_u8_s8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
   PQ_MMA_K32("u8.s8");
+  return sums;
+}
+
+/// The same with both signed.
+PQ_DEVICE IntSums mma_s8_s8_k32(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
+  PQ_MMA_K32("s8.s8");
+  return sums;
+}
+
+/// Two FP16 values, rounded to the nearest.
+PQ_DEVICE uint32_t pack_halves(float low, float high) {
+  uint32_t halves = 0;
+  PQ_SM80_ASM("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(halves) : "f"(high), "f"(low));
+  return halves;
+}
+
+/// sums + A * B for a 16 x 16 A and a 16 x 8 B of FP16 values.
+PQ_DEVICE FloatSums mma_f16(Fragment<4> a, Fragment<2> b, FloatSums sums) {
+  PQ_SM80_ASM(
+      "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7},"
+      "{%8,%9}, {%0,%1,%2,%3};" : "+f"(sums[0]),
+      "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]),
+      "r"(b[0]), "r"(b[1]));
   return sums;
 }
 

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
-#include "kernels/hw/emulator.hpp"
+#include "kernels/hw/emulated_block.hpp"
 
 namespace pqbench::emulated::hw {
 
@@ -23,28 +25,35 @@ inline constexpr T table{};
 template <class T>
 inline constexpr T uniform_table{};
 
-inline unsigned thread_index() { return emulator::position().thread; }
-inline unsigned block_index() { return emulator::position().block; }
-inline unsigned block_threads() { return emulator::position().shape.block; }
-inline unsigned grid_blocks() { return emulator::position().shape.grid; }
-inline std::byte* shared_memory() { return emulator::position().shared; }
+inline unsigned thread_index() { return emulator::running->thread; }
+inline unsigned block_index() { return emulator::running->index; }
+inline unsigned block_threads() { return emulator::running->shape.block; }
+inline unsigned grid_blocks() { return emulator::running->shape.grid; }
+inline std::byte* shared_memory() { return emulator::running->shared; }
 
-inline void sync_warp() { emulator::exchange({}); }
-inline void sync_block() { emulator::sync_block(); }
+inline void note(Work work) {
+  const bool by_warp = work == Work::tile_product || work == Work::mma;
+  emulator::running->counts[work] += !by_warp || thread_index() % warp_size == 0 ? 1 : 0;
+}
+
+inline void sync_warp() { emulator::running->exchange({}); }
+inline void sync_block() { emulator::running->sync(); }
 
 inline bool any(bool vote) {
-  return std::ranges::any_of(emulator::exchange({vote ? 1U : 0U}),
+  return std::ranges::any_of(emulator::running->exchange({vote ? 1U : 0U}),
                              [](const emulator::Registers& lane) { return lane[0] != 0; });
 }
 
 inline uint32_t shuffle_xor(uint32_t value, unsigned distance) {
-  return emulator::exchange({value})[(thread_index() ^ distance) % warp_size][0];
+  return emulator::running->exchange({value})[(thread_index() ^ distance) % warp_size][0];
 }
 
 template <class T>
 T load(const T* address) {
   return *address;
 }
+
+inline Words<4> load_here(const Words<4>* address) { return *address; }
 
 inline void prefetch(const void* /*address*/) {}
 
@@ -67,6 +76,13 @@ inline uint32_t multiply_high(uint32_t a, uint32_t b) {
   return static_cast<uint32_t>(uint64_t{a} * b >> 32);
 }
 
+inline float multiply_add(float a, float b, float c) { return std::fma(a, b, c); }
+
+inline uint32_t pack_halves(float low, float high) {
+  return std::bit_cast<uint32_t>(
+      std::array{static_cast<_Float16>(low), static_cast<_Float16>(high)});
+}
+
 /// The layout of every `mma.sync.m16n8` shape, from the PTX manual. Lane 4g + t holds rows g and
 /// g + 8 of A in alternate registers, column g of B, and columns 2t and 2t + 1 of the sums. Along
 /// k, A and B are dealt to t alike, so the sum may run in register order.
@@ -74,8 +90,8 @@ template <size_t depth, class Sums, class Dot>
 Sums mma(Fragment<2 * depth> a, Fragment<depth> b, Sums sums, Dot dot) {
   emulator::Registers mine{};
   std::ranges::copy(b, std::ranges::copy(a, mine.begin()).out);
-  const auto& lanes = emulator::exchange(mine);
-  emulator::count_mma();
+  const auto& lanes = emulator::running->exchange(mine);
+  note(Work::mma);
   const unsigned lane = thread_index() % warp_size;
   for (unsigned i = 0; i < 4; ++i) {
     const unsigned column = 2 * (lane % 4) + i % 2;
@@ -102,12 +118,26 @@ inline IntSums mma_s8_s8(Fragment<2> a, Fragment<1> b, IntSums sums = {}) {
   return mma(a, b, sums, dot_bytes<int8_t, int8_t>);
 }
 
+inline IntSums mma_s8_s8_k32(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
+  return mma(a, b, sums, dot_bytes<int8_t, int8_t>);
+}
+
 inline IntSums mma_s8_u8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
   return mma(a, b, sums, dot_bytes<int8_t, uint8_t>);
 }
 
 inline IntSums mma_u8_s8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
   return mma(a, b, sums, dot_bytes<uint8_t, int8_t>);
+}
+
+/// A card rounds its sums otherwise, so the two agree only where every partial sum is exact.
+inline FloatSums mma_f16(Fragment<4> a, Fragment<2> b, FloatSums sums) {
+  return mma(a, b, sums, [](uint32_t x, uint32_t y) {
+    const auto left = std::bit_cast<std::array<_Float16, 2>>(x);
+    const auto right = std::bit_cast<std::array<_Float16, 2>>(y);
+    return static_cast<float>(left[0]) * static_cast<float>(right[0]) +
+           static_cast<float>(left[1]) * static_cast<float>(right[1]);
+  });
 }
 
 }  // namespace pqbench::emulated::hw

@@ -1,12 +1,12 @@
 #include "kernels/hw/emulator.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <boost/context/fiber.hpp>
 #include <boost/context/pooled_fixedsize_stack.hpp>
 #include <utility>
 #include <vector>
 
+#include "kernels/hw/emulated_block.hpp"
 #include "kernels/hw/errors.hpp"
 #include "kernels/hw/parallel.hpp"
 
@@ -28,7 +28,7 @@ struct Barrier {
 struct Warp {
   Barrier barrier;
   /// Two sets: a lane that runs ahead fills one while the others still read the other.
-  std::array<std::array<Registers, warp_size>, 2> registers{};
+  std::array<WarpRegisters, 2> registers{};
 };
 
 struct Thread {
@@ -41,23 +41,21 @@ struct Thread {
   }
 };
 
-class Block;
-thread_local Block* running = nullptr;
-std::atomic<uint64_t> mma_total = 0;
-
-class Block {
+class Block final : public RunningBlock {
  public:
-  Block(const Launch& launch, unsigned index, Order order)
+  Block(const Launch& launch, unsigned block_index, Order order)
       : launch_(launch),
         order_(order),
         shared_(launch.kernel.traits.shared_bytes(launch.shape.block) + shared_guard_bytes,
                 shared_poison),
-        position_{.shape = launch.shape, .block = index, .shared = shared_.data()},
         warps_(launch.shape.block / warp_size),
-        threads_(launch.shape.block) {
+        fibers_(launch.shape.block) {
+    shape = launch.shape;
+    index = block_index;
+    shared = shared_.data();
     thread_local boost::context::pooled_fixedsize_stack stacks(stack_bytes);
-    for (Thread& thread : threads_) {
-      thread.context = fiber(std::allocator_arg, stacks, [this](fiber&& scheduler) {
+    for (Thread& each : fibers_) {
+      each.context = fiber(std::allocator_arg, stacks, [this](fiber&& scheduler) {
         scheduler_ = std::move(scheduler);
         launch_.kernel.host_entry(launch_.arguments.data());
         return std::move(scheduler_);
@@ -77,7 +75,7 @@ class Block {
       }
     }
     running = nullptr;
-    if (std::ranges::any_of(threads_, [](const Thread& thread) { return !!thread.context; })) {
+    if (std::ranges::any_of(fibers_, [](const Thread& each) { return !!each.context; })) {
       throw DeviceError("stage " + launch_.name + " waits at a barrier that some threads skip");
     }
     if (!std::all_of(shared_.end() - shared_guard_bytes, shared_.end(),
@@ -86,30 +84,28 @@ class Block {
     }
   }
 
-  [[nodiscard]] const Position& position() const { return position_; }
-
-  const std::array<Registers, warp_size>& exchange(const Registers& mine) {
-    Warp& warp = warps_[position_.thread / warp_size];
+  const WarpRegisters& exchange(const Registers& mine) override {
+    Warp& warp = warps_[thread / warp_size];
     auto& lanes = warp.registers[warp.barrier.generation % 2];
-    lanes[position_.thread % warp_size] = mine;
+    lanes[thread % warp_size] = mine;
     wait(warp.barrier, warp_size);
     return lanes;
   }
 
-  void sync() { wait(barrier_, position_.shape.block); }
+  void sync() override { wait(barrier_, shape.block); }
 
  private:
-  [[nodiscard]] unsigned ordered(unsigned index, size_t count) const {
-    return order_ == Order::ascending ? index : static_cast<unsigned>(count) - 1 - index;
+  [[nodiscard]] unsigned ordered(unsigned place, size_t count) const {
+    return order_ == Order::ascending ? place : static_cast<unsigned>(count) - 1 - place;
   }
 
   bool step(unsigned warp) {
     bool moved = false;
     for (unsigned lane = 0; lane < warp_size; ++lane) {
-      position_.thread = warp * warp_size + ordered(lane, warp_size);
-      Thread& thread = threads_[position_.thread];
-      if (thread.can_run()) {
-        thread.context = std::move(thread.context).resume();
+      thread = warp * warp_size + ordered(lane, warp_size);
+      Thread& each = fibers_[thread];
+      if (each.can_run()) {
+        each.context = std::move(each.context).resume();
         moved = true;
       }
     }
@@ -118,9 +114,9 @@ class Block {
 
   /// The last to arrive yields too, so that threads always leave a barrier in the chosen order.
   void wait(Barrier& barrier, unsigned parties) {
-    Thread& thread = threads_[position_.thread];
-    thread.barrier = &barrier;
-    thread.generation = barrier.generation;
+    Thread& each = fibers_[thread];
+    each.barrier = &barrier;
+    each.generation = barrier.generation;
     if (++barrier.waiting == parties) {
       barrier.waiting = 0;
       ++barrier.generation;
@@ -132,11 +128,10 @@ class Block {
   const Launch& launch_;
   Order order_;
   std::vector<std::byte> shared_;
-  Position position_;
   Barrier barrier_;
   fiber scheduler_;
   std::vector<Warp> warps_;
-  std::vector<Thread> threads_;
+  std::vector<Thread> fibers_;
 };
 
 }  // namespace
@@ -144,22 +139,6 @@ class Block {
 void run(const Launch& launch, Order order) {
   parallel_for(launch.shape.grid,
                [&](size_t index) { Block(launch, static_cast<unsigned>(index), order).run(); });
-}
-
-uint64_t mma_count() { return mma_total; }
-
-const Position& position() { return running->position(); }
-
-const std::array<Registers, warp_size>& exchange(const Registers& mine) {
-  return running->exchange(mine);
-}
-
-void sync_block() { running->sync(); }
-
-void count_mma() {
-  if (position().thread % warp_size == 0) {
-    ++mma_total;
-  }
 }
 
 }  // namespace pqbench::emulator

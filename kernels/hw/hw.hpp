@@ -5,11 +5,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <utility>
 
 #include "kernels/hw/kernel.hpp"
 #include "kernels/hw/target.hpp"
+#include "kernels/hw/work.hpp"
 
 namespace pqbench::PQ_TARGET::hw {
 
@@ -17,6 +17,7 @@ namespace pqbench::PQ_TARGET::hw {
 template <size_t count>
 using Fragment = std::array<uint32_t, count>;
 using IntSums = std::array<int32_t, 4>;
+using FloatSums = std::array<float, 4>;
 
 /// Consecutive words that move in one access.
 template <size_t count>
@@ -45,10 +46,21 @@ PQ_DEVICE T* item(Items items, size_t index) {
   return reinterpret_cast<T*>(items.base + index * items.stride);
 }
 
-/// This warp's part of shared memory, for a kernel whose `shared_per_warp` is sizeof(T).
+/// This warp's T in shared memory. The block's Ts follow `before` bytes for each warp.
 template <class T>
-PQ_DEVICE T& warp_shared() {
-  return reinterpret_cast<T*>(shared_memory())[warp_index()];
+PQ_DEVICE T& warp_shared(size_t before = 0) {
+  return reinterpret_cast<T*>(shared_memory() + before * block_warps())[warp_index()];
+}
+
+/// Words `words * index` and on.
+template <size_t words, size_t all>
+PQ_DEVICE Fragment<words> part(const Fragment<all>& whole, unsigned index) {
+  Fragment<words> taken;
+  PQ_UNROLL
+  for (unsigned i = 0; i < words; ++i) {
+    taken[i] = whole[words * index + i];
+  }
+  return taken;
 }
 
 /// A constant with a part for each lane, stored so that a warp reads it in whole cache lines.
@@ -59,17 +71,23 @@ class PerLane {
     quads_[index / 4][lane].word[index % 4] = value;
   }
 
+  constexpr void set(unsigned lane, const Fragment<words>& share) {
+    for (unsigned i = 0; i < words; ++i) {
+      set(lane, i, share[i]);
+    }
+  }
+
   [[nodiscard]] PQ_DEVICE Fragment<words> mine() const {
-    Fragment<words> part;
+    Fragment<words> share;
     PQ_UNROLL
     for (unsigned first = 0; first < words; first += 4) {
-      const Words<4> quad = load(&quads_[first / 4][lane()]);
+      const Words<4> quad = load_here(&quads_[first / 4][lane()]);
       PQ_UNROLL
       for (unsigned i = 0; i < 4 && first + i < words; ++i) {
-        part[first + i] = quad.word[i];
+        share[first + i] = quad.word[i];
       }
     }
-    return part;
+    return share;
   }
 
  private:
@@ -104,8 +122,8 @@ PQ_DEVICE void for_each_by_warp(size_t count, Work work) {
 }
 
 template <class K>
-Launch launch(std::string name, size_t threads, const typename K::Args& arguments) {
-  return {.name = std::move(name),
+Launch launch(const char* name, size_t threads, const typename K::Args& arguments) {
+  return {.name = name,
           .kernel = erase_type<K>(),
           .arguments = pack_arguments(arguments),
           .threads = threads};

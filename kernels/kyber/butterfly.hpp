@@ -128,21 +128,19 @@ class alignas(16) Exchange {
 }  // namespace butterfly
 
 template <class Reduction>
-struct Butterfly {
-  static constexpr unsigned min_architecture = 75;
-  static constexpr unsigned block_multiple = warp_size;
-  static constexpr bool reduces_fully = false;
+struct Butterfly : NttDefaults {
+  static constexpr size_t shared_bytes = sizeof(butterfly::Exchange);
+  static constexpr unsigned max_block = butterfly::factor_words<Reduction> == 1 ? 1024 : 512;
   using Plain = Runs<1>;
   using Transformed = Runs<4>;
-  using Shared = butterfly::Exchange;
 
   template <Direction direction, Input /*input*/>
   class Transform {
     static_assert(butterfly::stays_in_range<Reduction>(direction));
 
    public:
-    PQ_DEVICE explicit Transform(Shared& shared)
-        : shared_(shared), twiddles_(hw::table<butterfly::Twiddles<Reduction, direction>>.mine()) {}
+    PQ_DEVICE Transform()
+        : twiddles_(hw::table<butterfly::Twiddles<Reduction, direction>>.mine()) {}
 
     template <size_t count>
     PQ_DEVICE void operator()(Polys<count>& polys) const {
@@ -150,13 +148,14 @@ struct Butterfly {
       constexpr butterfly::Pass first = forward ? butterfly::outer : butterfly::inner;
       constexpr butterfly::Pass middle = butterfly::middle;
       constexpr butterfly::Pass last = forward ? butterfly::inner : butterfly::outer;
+      auto& exchange = hw::warp_shared<butterfly::Exchange>();
       PQ_UNROLL
       for (Poly& poly : polys) {
         run(poly, first);
-        shared_.template regroup<first.roots, middle.roots>(poly);
+        exchange.regroup<first.roots, middle.roots>(poly);
         run(poly, middle);
         // No barrier here: each lane overwrites the very words that it read.
-        shared_.template regroup<middle.roots, last.roots>(poly);
+        exchange.regroup<middle.roots, last.roots>(poly);
         run(poly, last);
         hw::sync_warp();
       }
@@ -178,29 +177,21 @@ struct Butterfly {
       }
     }
 
-    PQ_DEVICE void combine(int32_t& a, int32_t& b, unsigned twiddle) const {
+    PQ_DEVICE void combine(int32_t& first, int32_t& second, unsigned twiddle) const {
+      const auto w = hw::part<butterfly::factor_words<Reduction>>(twiddles_, twiddle);
+      const Counted a{first};
+      const Counted b{second};
       if constexpr (direction == Direction::forward) {
-        const int32_t product = Reduction::multiply(b, factor(twiddle));
-        b = a - product;
-        a += product;
+        const Counted product = times<Reduction>(b, w);
+        first = (a + product).value;
+        second = (a - product).value;
       } else {
         constexpr auto scale = Reduction::prepare(butterfly::inverse_scale);
-        const int32_t sum = a + b;
-        b = Reduction::multiply(a - b, factor(twiddle));
-        a = twiddle == 0 ? Reduction::multiply(sum, scale) : sum;
+        first = (twiddle == 0 ? times<Reduction>(a + b, scale) : a + b).value;
+        second = times<Reduction>(a - b, w).value;
       }
     }
 
-    [[nodiscard]] PQ_DEVICE Reduction::Factor factor(unsigned twiddle) const {
-      typename Reduction::Factor words;
-      PQ_UNROLL
-      for (unsigned i = 0; i < words.size(); ++i) {
-        words[i] = twiddles_[twiddle * words.size() + i];
-      }
-      return words;
-    }
-
-    Shared& shared_;
     hw::Fragment<butterfly::lane_twiddles * butterfly::factor_words<Reduction>> twiddles_;
   };
 };

@@ -1,14 +1,13 @@
 // A polynomial held by one warp, and what every NTT method has in common.
 //
-// A method is a type with:
-//   min_architecture, block_multiple, reduces_fully
-//   Plain, Transformed      the layouts of its two domains
-//   Shared                  what it needs of shared memory for each warp
-//   Transform<direction, input>
-//       Built from a Shared&, which loads its tables. Called on an array of polynomials, it
-//       transforms them in place to loose values, or to [0, q) if `reduces_fully`. Every warp of a
-//       block makes the same calls.
+// A method is a type that derives from NttDefaults, and has:
+//   Plain, Transformed           the layouts of its two domains
+//   Transform<direction, input>  whose constructor loads its tables. Called on an array of
+//                                polynomials, it transforms them in place, to loose values. Every
+//                                warp of a block makes the same calls.
 #pragma once
+
+#include <algorithm>
 
 #include "kernels/kyber/field.hpp"
 
@@ -28,10 +27,34 @@ template <unsigned run_pairs>
 struct Runs {
   static constexpr unsigned run = run_pairs;
 
-  static PQ_DEVICE unsigned pair(unsigned r) {
-    return r / run * run * warp_size + hw::lane() * run + r % run;
+  static constexpr unsigned pair_of(unsigned lane, unsigned r) {
+    return r / run * run * warp_size + lane * run + r % run;
   }
+
+  static PQ_DEVICE unsigned pair(unsigned r) { return pair_of(hw::lane(), r); }
 };
+
+struct NttDefaults {
+  static constexpr unsigned min_architecture = 75;
+  static constexpr unsigned block_multiple = warp_size;
+  static constexpr size_t shared_bytes = 0;     ///< For each warp, at the start of shared memory.
+  static constexpr bool reduces_fully = false;  ///< Its outputs are in [0, q).
+
+  /// For the bare transforms: the polynomials that a warp takes at a time, to fill its tiles and to
+  /// keep loads in flight, and the largest block whose threads have the registers for them.
+  static constexpr unsigned group = 2;
+  static constexpr unsigned max_block = 1024;
+};
+
+/// A kernel's traits, with what its NTT needs added.
+template <class Ntt>
+constexpr KernelTraits ntt_traits(KernelTraits traits) {
+  traits.default_block = std::max(traits.default_block, +Ntt::block_multiple);
+  traits.block_multiple = Ntt::block_multiple;
+  traits.min_architecture = Ntt::min_architecture;
+  traits.shared_per_warp += Ntt::shared_bytes;
+  return traits;
+}
 
 enum class Direction : uint8_t { forward, inverse };
 
@@ -46,19 +69,19 @@ template <class Ntt, Direction direction>
 using OutputLayout = std::conditional_t<direction == Direction::forward, typename Ntt::Transformed,
                                         typename Ntt::Plain>;
 
-template <class Function>
-PQ_DEVICE Poly map(Poly poly, Function function) {
+template <class Values, class Function>
+PQ_DEVICE Values map(Values values, Function function) {
   PQ_UNROLL
-  for (unsigned i = 0; i < lane_coefficients; ++i) {
-    poly[i] = function(poly[i]);
+  for (auto& value : values) {
+    value = function(value);
   }
-  return poly;
+  return values;
 }
 
-template <class Function>
-PQ_DEVICE Poly map(Poly a, const Poly& b, Function function) {
+template <class Values, class Others, class Function>
+PQ_DEVICE Values map(Values a, const Others& b, Function function) {
   PQ_UNROLL
-  for (unsigned i = 0; i < lane_coefficients; ++i) {
+  for (unsigned i = 0; i < a.size(); ++i) {
     a[i] = function(a[i], b[i]);
   }
   return a;

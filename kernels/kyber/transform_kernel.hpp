@@ -7,49 +7,65 @@
 
 namespace pqbench::PQ_TARGET::kyber {
 
-struct TransformArgs {
+struct PolyArgs {
   size_t polys;
   const uint32_t* input;  ///< 16-bit residues, or signed bytes.
   uint32_t* output;       ///< 16-bit, in [0, q).
 };
 
-/// A warp takes `group` consecutive polynomials at a time, to keep enough loads in flight.
+template <Input input, class Layout>
+PQ_DEVICE Poly load_poly(const uint32_t* words, size_t index) {
+  if constexpr (input == Input::residues) {
+    return decode<16, Layout>(words + index * encoded_words(16));
+  } else {
+    return map(decode<8, Layout>(words + index * encoded_words(8)),
+               [](int32_t byte) { return static_cast<int8_t>(byte); });
+  }
+}
+
+/// A warp loads `group` consecutive polynomials, has `work` change them, and stores them.
+template <unsigned group, Input input, class From, class To, class Work>
+PQ_DEVICE void for_each_group(const PolyArgs& args, Work work) {
+  hw::for_each_by_warp((args.polys + group - 1) / group, [&](size_t index) {
+    // A short last group repeats the last polynomial.
+    const size_t first = index * group;
+    const auto last = static_cast<unsigned>(std::min<size_t>(args.polys - first, +group)) - 1;
+    const uint32_t* in = args.input + first * encoded_words(input == Input::residues ? 16 : 8);
+    uint32_t* out = args.output + first * encoded_words(16);
+    auto polys = make_polys<group>(
+        [&](unsigned i) { return load_poly<input, From>(in, std::min(i, last)); });
+    work(polys);
+    PQ_UNROLL
+    for (unsigned i = 0; i < group; ++i) {
+      if (i <= last) {
+        store_pairs<16, To>(polys[i], out + i * encoded_words(16));
+      }
+    }
+  });
+}
+
+template <class Ntt, size_t count>
+PQ_DEVICE void reduce_all(Polys<count>& polys) {
+  PQ_UNROLL
+  for (Poly& poly : polys) {
+    poly = reduced<Ntt>(poly);
+  }
+}
+
 template <class Ntt, Direction direction, Input input>
 struct TransformKernel {
-  static constexpr unsigned group = 2;
-  static constexpr KernelTraits traits{.default_block = 256,
-                                       .block_multiple = Ntt::block_multiple,
-                                       .min_architecture = Ntt::min_architecture,
-                                       .shared_per_warp = sizeof(typename Ntt::Shared),
-                                       .passes = 4};
-  using Args = TransformArgs;
-
-  static constexpr size_t groups(size_t polys) { return (polys + group - 1) / group; }
-
-  static PQ_DEVICE Poly load(const uint32_t* words, size_t index) {
-    using Layout = InputLayout<Ntt, direction>;
-    if constexpr (input == Input::residues) {
-      return decode<16, Layout>(words + index * encoded_words(16));
-    } else {
-      return map(decode<8, Layout>(words + index * encoded_words(8)),
-                 [](int32_t byte) { return static_cast<int8_t>(byte); });
-    }
-  }
+  static constexpr unsigned group = Ntt::group;
+  static constexpr KernelTraits traits =
+      ntt_traits<Ntt>({.default_block = 256, .max_block = Ntt::max_block, .passes = 4});
+  using Args = PolyArgs;
 
   static PQ_DEVICE void run(const Args& args) {
-    const typename Ntt::template Transform<direction, input> transform(
-        hw::warp_shared<typename Ntt::Shared>());
-    hw::for_each_by_warp(groups(args.polys), [&](size_t index) {
-      // A short last group repeats the last polynomial.
-      const auto poly = [&](unsigned i) { return std::min(index * group + i, args.polys - 1); };
-      auto polys = make_polys<group>([&](unsigned i) { return load(args.input, poly(i)); });
-      transform(polys);
-      PQ_UNROLL
-      for (unsigned i = 0; i < group; ++i) {
-        store_pairs<16, OutputLayout<Ntt, direction>>(reduced<Ntt>(polys[i]),
-                                                      args.output + poly(i) * encoded_words(16));
-      }
-    });
+    const typename Ntt::template Transform<direction, input> transform{};
+    for_each_group<group, input, InputLayout<Ntt, direction>, OutputLayout<Ntt, direction>>(
+        args, [&](Polys<group>& polys) {
+          transform(polys);
+          reduce_all<Ntt>(polys);
+        });
   }
 };
 

@@ -2,12 +2,13 @@
 // item, 8 coefficients of each polynomial to a lane, from the sampled bytes to the packed output.
 #pragma once
 
+#include "kernels/kyber/codec.hpp"
 #include "kernels/kyber/products.hpp"
 #include "schemes/mlkem/stages.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {
 
-template <class Ntt, unsigned k>
+template <class Ntt, class Structure, unsigned k>
 struct ItemKernel {
   static constexpr mlkem::Sizes sizes = mlkem::sizes_for(k);
   static constexpr unsigned eta1 = sizes.eta1;
@@ -19,23 +20,14 @@ struct ItemKernel {
 
   using Plain = Ntt::Plain;
   using Transformed = Ntt::Transformed;
-  using Product = SchoolbookProduct<Transformed, k>;
+  using Product = VectorProduct<Structure, Transformed, k>;
 
-  struct Shared {
-    Staging staging;
-    Ntt::Shared ntt;
-  };
-
-  static constexpr KernelTraits traits{.default_block = 128,
-                                       .max_block = 512,
-                                       .block_multiple = Ntt::block_multiple,
-                                       .min_architecture = Ntt::min_architecture,
-                                       .shared_per_warp = sizeof(Shared),
-                                       .passes = 4};
+  static constexpr KernelTraits traits = ntt_traits<Ntt>(
+      {.default_block = 128, .max_block = 512, .shared_per_warp = sizeof(Staging), .passes = 4});
 
   template <Direction direction, Input input, size_t count>
   static PQ_DEVICE Polys<count> transform(Polys<count> polys) {
-    typename Ntt::template Transform<direction, input>{hw::warp_shared<Shared>().ntt}(polys);
+    typename Ntt::template Transform<direction, input>{}(polys);
     return polys;
   }
 
@@ -58,7 +50,7 @@ struct ItemKernel {
 
   template <unsigned d, class Layout, class Put>
   static PQ_DEVICE void encode(const Poly& poly, unsigned first_word, Put put) {
-    kyber::encode<d, Layout>(poly, hw::warp_shared<Shared>().staging,
+    kyber::encode<d, Layout>(poly, hw::warp_shared<Staging>(Ntt::shared_bytes),
                              [&](unsigned i, uint32_t word) { put(first_word + i, word); });
   }
 
@@ -72,9 +64,9 @@ struct ItemKernel {
   }
 };
 
-template <class Ntt, unsigned k>
-struct Keygen : ItemKernel<Ntt, k> {
-  using Base = ItemKernel<Ntt, k>;
+template <class Ntt, class Structure, unsigned k>
+struct Keygen : ItemKernel<Ntt, Structure, k> {
+  using Base = ItemKernel<Ntt, Structure, k>;
   using Args = KeygenArgs;
 
   static PQ_DEVICE void run(const Args& args) {
@@ -116,9 +108,9 @@ struct Keygen : ItemKernel<Ntt, k> {
   }
 };
 
-template <class Ntt, unsigned k>
-struct Encryption : ItemKernel<Ntt, k> {
-  using Base = ItemKernel<Ntt, k>;
+template <class Ntt, class Structure, unsigned k>
+struct Encryption : ItemKernel<Ntt, Structure, k> {
+  using Base = ItemKernel<Ntt, Structure, k>;
   using Args = EncryptArgs;
 
   /// Calls `put(i, word)` for each word of the ciphertext, after `inspect(poly)` for each of the
@@ -161,8 +153,8 @@ struct Encryption : ItemKernel<Ntt, k> {
 };
 
 /// Encrypts, and makes the modulus check (section 7.2) on the way. The key is public.
-template <class Ntt, unsigned k>
-struct Encrypt : Encryption<Ntt, k> {
+template <class Ntt, class Structure, unsigned k>
+struct Encrypt : Encryption<Ntt, Structure, k> {
   static PQ_DEVICE void run(const EncryptArgs& args) {
     const bool checks = args.status.base != nullptr;
     hw::for_each_by_warp(args.count, [&](size_t index) {
@@ -191,8 +183,8 @@ struct Encrypt : Encryption<Ntt, k> {
 
 /// Encrypts again and compares, for implicit rejection. The verdict is secret: it only makes a
 /// mask.
-template <class Ntt, unsigned k>
-struct Reencrypt : Encryption<Ntt, k> {
+template <class Ntt, class Structure, unsigned k>
+struct Reencrypt : Encryption<Ntt, Structure, k> {
   static PQ_DEVICE void run(const EncryptArgs& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {
       const uint32_t* ct = hw::prefetched_item<mlkem::sizes_for(k).ct_bytes()>(args.ct, index);
@@ -210,9 +202,9 @@ struct Reencrypt : Encryption<Ntt, k> {
   }
 };
 
-template <class Ntt, unsigned k>
-struct Decrypt : ItemKernel<Ntt, k> {
-  using Base = ItemKernel<Ntt, k>;
+template <class Ntt, class Structure, unsigned k>
+struct Decrypt : ItemKernel<Ntt, Structure, k> {
+  using Base = ItemKernel<Ntt, Structure, k>;
   using Args = DecryptArgs;
 
   static PQ_DEVICE void run(const Args& args) {

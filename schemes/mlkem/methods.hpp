@@ -1,7 +1,7 @@
 // What a method's source file calls to put an NTT into the operations that use one.
 #pragma once
 
-#include "kernels/kyber/transform_kernel.hpp"
+#include "kernels/kyber/chains.hpp"
 #include "schemes/mlkem/arithmetic.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {
@@ -11,54 +11,77 @@ Launch item_stage(const char* name, const typename K::Args& args) {
   return method_stage(hw::launch<K>(name, args.count * warp_size, args));
 }
 
-template <class Ntt, unsigned k>
+template <class Ntt, class Structure, unsigned k>
 Arithmetic arithmetic() {
-  return {[](const KeygenArgs& args) { return item_stage<Keygen<Ntt, k>>("generate-keys", args); },
-          [](const EncryptArgs& args) { return item_stage<Encrypt<Ntt, k>>("encrypt", args); },
-          [](const EncryptArgs& args) { return item_stage<Reencrypt<Ntt, k>>("reencrypt", args); },
-          [](const DecryptArgs& args) { return item_stage<Decrypt<Ntt, k>>("decrypt", args); }};
+  return {[](const KeygenArgs& args) {
+            return item_stage<Keygen<Ntt, Structure, k>>("generate-keys", args);
+          },
+          [](const EncryptArgs& args) {
+            return item_stage<Encrypt<Ntt, Structure, k>>("encrypt", args);
+          },
+          [](const EncryptArgs& args) {
+            return item_stage<Reencrypt<Ntt, Structure, k>>("reencrypt", args);
+          },
+          [](const DecryptArgs& args) {
+            return item_stage<Decrypt<Ntt, Structure, k>>("decrypt", args);
+          }};
 }
 
-/// The KEM and PKE operations of every parameter set.
-template <class Ntt>
-void add_kem(Registry& registry, Variant variant) {
-  variant.matvec = "schoolbook";
-  add_pipelines(registry, 2, variant, arithmetic<Ntt, 2>());
-  add_pipelines(registry, 3, variant, arithmetic<Ntt, 3>());
-  add_pipelines(registry, 4, variant, arithmetic<Ntt, 4>());
+/// The KEM and PKE operations of every parameter set. These are twelve large kernels.
+template <class Ntt, class Structure = structure::CachedSchoolbook>
+void add_kem(Registry& registry, Variant variant, const char* matvec = "schoolbook-cached") {
+  variant.matvec = matvec;
+  add_pipelines(registry, 2, variant, arithmetic<Ntt, Structure, 2>());
+  add_pipelines(registry, 3, variant, arithmetic<Ntt, Structure, 3>());
+  add_pipelines(registry, 4, variant, arithmetic<Ntt, Structure, 4>());
 }
 
-template <class Ntt, Direction direction, Input input>
-std::vector<Launch> plan_transform(const Batch& batch) {
-  using K = TransformKernel<Ntt, direction, input>;
-  const Items output = batch[mlkem::inner::output];
-  const size_t polys = batch.count * output.stride / (4 * encoded_words(16));
-  return {method_stage(
-      hw::launch<K>("transform", K::groups(polys) * warp_size,
-                    {polys, reinterpret_cast<const uint32_t*>(batch[mlkem::inner::input].base),
-                     reinterpret_cast<uint32_t*>(output.base)}))};
-}
-
-/// The bare transforms of every parameter set.
-template <class Ntt, Input input>
-void add_transforms(Registry& registry, const Variant& variant) {
+/// A kernel that takes PolyArgs, as one operation of every parameter set.
+template <class K>
+void add_poly_kernel(Registry& registry, const char* op, const Variant& variant) {
+  const auto plan = [op](const Batch& batch) {
+    const Items output = batch[mlkem::inner::output];
+    const size_t polys = batch.count * output.stride / (4 * encoded_words(16));
+    return std::vector{method_stage(
+        hw::launch<K>(op, (polys + K::group - 1) / K::group * warp_size,
+                      {polys, reinterpret_cast<const uint32_t*>(batch[mlkem::inner::input].base),
+                       reinterpret_cast<uint32_t*>(output.base)}))};
+  };
   for (const mlkem::Params& params : mlkem::parameter_sets) {
-    registry.add(hw::backend, params.name, "ntt", variant,
-                 plan_transform<Ntt, Direction::forward, input>);
-    registry.add(hw::backend, params.name, "intt", variant,
-                 plan_transform<Ntt, Direction::inverse, input>);
+    registry.add(hw::backend, params.name, op, variant, plan);
   }
 }
 
-/// A method's default variant in every operation, and its transforms of bytes.
+template <class Ntt, Input input>
+void add_transforms(Registry& registry, const Variant& variant) {
+  add_poly_kernel<TransformKernel<Ntt, Direction::forward, input>>(registry, "ntt", variant);
+  add_poly_kernel<TransformKernel<Ntt, Direction::inverse, input>>(registry, "intt", variant);
+  add_poly_kernel<TransformKernel<Ntt, Direction::forward, input>>(registry, "polyvec-ntt",
+                                                                   variant);
+}
+
+/// The bare transforms of residues, and their chain.
 template <class Ntt>
-void add_method(Registry& registry, Variant variant) {
-  variant.precision = "int16";
-  add_kem<Ntt>(registry, variant);
+void add_residue_transforms(Registry& registry, const Variant& variant) {
   add_transforms<Ntt, Input::residues>(registry, variant);
+  add_poly_kernel<TransformChain<Ntt, mlkem::transform_chain_links>>(registry, "ntt-chain",
+                                                                     variant);
+}
+
+/// Those, for an `int16` variant, and the transforms of bytes as its `int8` twin.
+template <class Ntt>
+void add_bare(Registry& registry, Variant variant) {
+  add_residue_transforms<Ntt>(registry, variant);
   variant.precision = "int8";
   variant.is_default = false;
   add_transforms<Ntt, Input::bytes>(registry, variant);
+}
+
+/// Every operation.
+template <class Ntt>
+void add_method(Registry& registry, const Variant& variant) {
+  add_kem<Ntt>(registry, variant);
+  add_bare<Ntt>(registry, variant);
 }
 
 }  // namespace pqbench::PQ_TARGET::kyber

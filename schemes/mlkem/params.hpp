@@ -46,6 +46,10 @@ inline constexpr std::array<Params, 6> parameter_sets{{
     {sizes_for(4), "kyber-1024", true},
 }};
 
+/// The pairs of transforms in `ntt-chain`, and the products in `reduce`.
+inline constexpr unsigned transform_chain_links = 32;
+inline constexpr unsigned product_chain_links = 64;
+
 /// Buffers of the inner scheme and of the bare kernels.
 namespace inner {
 inline constexpr const char* d = "d";
@@ -54,6 +58,7 @@ inline constexpr const char* m = "m";
 inline constexpr const char* r = "r";
 inline constexpr const char* input = "input";
 inline constexpr const char* output = "output";
+inline constexpr const char* matrix = "matrix";
 }  // namespace inner
 
 }  // namespace pqbench::mlkem

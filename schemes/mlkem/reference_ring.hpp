@@ -11,6 +11,10 @@ namespace pqbench::mlkem::reference {
 inline constexpr unsigned n = 256;
 inline constexpr unsigned q = 3329;
 
+/// In algorithm 9, and in algorithm 11.
+inline constexpr unsigned transform_multiplications = 7 * n / 2;
+inline constexpr unsigned product_multiplications = 5 * n / 2;
+
 /// Coefficients are in [0, q), or in [0, 2^d) once compressed.
 using Poly = std::array<unsigned, n>;
 

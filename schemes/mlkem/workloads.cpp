@@ -92,7 +92,8 @@ struct Costs {
 
   static unsigned blocks(size_t bytes) { return static_cast<unsigned>(bytes / 136 + 1); }
   static unsigned arithmetic(unsigned ntts, unsigned products) {
-    return 896 * ntts + 640 * products;
+    return ntts * reference::transform_multiplications +
+           products * reference::product_multiplications;
   }
 
   [[nodiscard]] Cost keygen(unsigned hashes) const {

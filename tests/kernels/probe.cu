@@ -1,17 +1,46 @@
-#include "kernels/hw/hw.hpp"
+#include <bit>
+
+#include "kernels/hw/wmma.hpp"
 #include "tests/kernels/probe.hpp"
 
 namespace pqbench::PQ_TARGET {
 namespace {
 
 struct Probe {
-  static constexpr KernelTraits traits{.min_architecture = 80};
+  struct alignas(32) Shared {
+    std::array<int32_t, 256> sums;
+  };
+  static constexpr KernelTraits traits{.min_architecture = 80, .shared_per_warp = sizeof(Shared)};
   using Args = ProbeArgs;
   using Result = hw::Fragment<ProbeArgs::output_words>;
 
   static PQ_DEVICE Result words(hw::IntSums sums) {
     return {static_cast<uint32_t>(sums[0]), static_cast<uint32_t>(sums[1]),
             static_cast<uint32_t>(sums[2]), static_cast<uint32_t>(sums[3])};
+  }
+
+  static PQ_DEVICE float real(uint32_t word) {
+    return static_cast<float>(static_cast<int16_t>(word)) / 16;
+  }
+
+  /// Integers of at most 2^10, so that 16 products reach the edge of what FP32 holds exactly.
+  static PQ_DEVICE uint32_t halves(uint32_t word) {
+    return hw::pack_halves(static_cast<float>(word & 0x3FF),
+                           static_cast<float>(static_cast<int>(word >> 22) - 64));
+  }
+
+  /// Its operands are the first 512 bytes of the warp's input.
+  static PQ_DEVICE Result through_wmma(const uint32_t* x) {
+    const auto* bytes = reinterpret_cast<const int8_t*>(x - hw::lane() * ProbeArgs::input_words);
+    hw::wmma::Sums sums = hw::wmma::zero();
+    hw::wmma::add_product(sums, hw::wmma::load<hw::wmma::Left>(bytes),
+                          hw::wmma::load<hw::wmma::Right>(bytes + 256));
+    hw::wmma::scale(sums, 3);
+    auto& stored = hw::warp_shared<Shared>().sums;
+    hw::wmma::store(stored.data(), 16, sums);
+    hw::sync_warp();
+    const int32_t* s = &stored[8 * hw::lane()];
+    return words({s[0] - s[1], s[2] - s[3], s[4] - s[5], s[6] - s[7]});
   }
 
   static PQ_DEVICE Result apply(unsigned primitive, const uint32_t* x) {
@@ -34,8 +63,20 @@ struct Probe {
         return words(hw::mma_s8_s8({x[0], x[1]}, {x[2]}, sums));
       case 7:
         return words(hw::mma_s8_u8({x[0], x[1], x[2], x[3]}, {x[4], x[5]}, sums));
-      default:
+      case 8:
         return words(hw::mma_u8_s8({x[0], x[1], x[2], x[3]}, {x[4], x[5]}, sums));
+      case 9:
+        return words(hw::mma_s8_s8_k32({x[0], x[1], x[2], x[3]}, {x[4], x[5]}, sums));
+      case 10:
+        return {std::bit_cast<uint32_t>(hw::multiply_add(real(x[0]), real(x[1]), real(x[2])))};
+      case 11:
+        return {hw::pack_halves(real(x[0]), real(x[1]))};
+      case 12:
+        return std::bit_cast<Result>(
+            hw::mma_f16({halves(x[0]), halves(x[1]), halves(x[2]), halves(x[3])},
+                        {halves(x[4]), halves(x[5])}, {1, 2, 3, 4}));
+      default:
+        return through_wmma(x);
     }
   }
 

@@ -44,7 +44,7 @@ TEST_CASE("every NTT matches the definition on the worst signs for each output",
     const auto flags = [name = op](const char* precision) {
       return Flags{{"scheme", "kyber-1024"}, {"op", name}, {"precision", precision}};
     };
-    test::require_all_pass(flags("int16"), worst_inputs(definition, 0, q - 1, 2));
+    test::require_all_pass(flags("int16,fp16"), worst_inputs(definition, 0, q - 1, 2));
     // The residue with the largest bytes.
     test::require_all_pass(flags("int16"), worst_inputs(definition, 0, 0x0CFF, 2));
     test::require_all_pass(flags("int8"), worst_inputs(definition, INT8_MIN, INT8_MAX, 1));

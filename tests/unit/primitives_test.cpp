@@ -24,10 +24,8 @@ std::string primitive_digests(Backend backend) {
   for (unsigned primitive = 0; primitive < primitive_names.size(); ++primitive) {
     const ProbeArgs args{
         primitive, {in.get(), input.size() / threads}, {out.get(), output.size() / threads}};
-    Launch launch = gpu::probe_launch(args);
-#ifdef PQ_HAS_EMULATOR
-    launch = backend == Backend::emulator ? emulated::probe_launch(args) : launch;
-#endif
+    Launch launch =
+        backend == Backend::cuda ? gpu::probe_launch(args) : emulated::probe_launch(args);
     launch.shape = shape;
     device->run({.copies_in = {}, .launches = {launch}, .copies_out = {}}, Clock::whole_job);
     device->copy({std::as_writable_bytes(ByteSpan(output)).data(), out.get(), output.size()});

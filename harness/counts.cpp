@@ -1,0 +1,48 @@
+#include "harness/counts.hpp"
+
+#include <algorithm>
+
+#include "harness/shapes.hpp"
+#include "harness/trial.hpp"
+#include "kernels/hw/work.hpp"
+#include "schemes/registry.hpp"
+
+namespace pqbench {
+namespace {
+
+/// Fills every method's tiles and its default block, so that no padding is counted.
+constexpr size_t batch = 64;
+
+const Implementation* host_copy(const Implementation& implementation) {
+  const auto& all = Registry::instance().implementations();
+  const auto found = std::ranges::find_if(all, [&](const Implementation& other) {
+    return other.backend == Backend::emulator && other.workload == implementation.workload &&
+           other.variant == implementation.variant;
+  });
+  return found == all.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+std::optional<Counts> count_operations(const Implementation& implementation) {
+  const Workload& workload = *implementation.workload;
+  const Implementation* copy = workload.kem ? nullptr : host_copy(implementation);
+  if (copy == nullptr) {
+    return std::nullopt;
+  }
+  const auto host = open_host_device(Backend::cpu);
+  Trial trial(*host, *copy, make_pool(workload, 0, 1), 1, batch);
+  choose_shapes(*host, trial.job().launches, {}, {});
+  WorkCounts work;
+  for (const Launch& launch : trial.job().launches) {
+    count_work(launch, work);
+  }
+  if (work[Work::multiplication] == 0 && work[Work::mma] == 0) {
+    return std::nullopt;
+  }
+  const auto per_item = [&](Work kind) { return static_cast<double>(work[kind]) / batch; };
+  return Counts{per_item(Work::multiplication), per_item(Work::addition),
+                per_item(Work::tile_product), per_item(Work::mma)};
+}
+
+}  // namespace pqbench
