@@ -6,8 +6,10 @@ namespace pqbench::gpu::hw {
 inline constexpr Backend backend = Backend::cuda;
 inline constexpr unsigned all_lanes = 0xFFFFFFFF;
 
+// The 1 lets the compiler use every register that the block size allows, where it would rather
+// spill.
 template <class K>
-__global__ void __launch_bounds__(K::traits.max_block) entry(const typename K::Args arguments) {
+__global__ void __launch_bounds__(K::traits.max_block, 1) entry(const typename K::Args arguments) {
   K::run(arguments);
 }
 
@@ -93,6 +95,8 @@ PQ_DEVICE uint32_t pick_bytes(uint32_t low, uint32_t high, unsigned selector) {
 }
 
 PQ_DEVICE uint32_t multiply_high(uint32_t a, uint32_t b) { return __umulhi(a, b); }
+
+PQ_DEVICE int32_t multiply_high_signed(int32_t a, int32_t b) { return __mulhi(a, b); }
 
 /// a * b + c, rounded once.
 PQ_DEVICE float multiply_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }

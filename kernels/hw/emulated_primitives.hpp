@@ -76,6 +76,10 @@ inline uint32_t multiply_high(uint32_t a, uint32_t b) {
   return static_cast<uint32_t>(uint64_t{a} * b >> 32);
 }
 
+inline int32_t multiply_high_signed(int32_t a, int32_t b) {
+  return static_cast<int32_t>(int64_t{a} * b >> 32);
+}
+
 inline float multiply_add(float a, float b, float c) { return std::fma(a, b, c); }
 
 inline uint32_t pack_halves(float low, float high) {

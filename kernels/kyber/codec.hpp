@@ -10,33 +10,50 @@ namespace pqbench::PQ_TARGET::kyber {
 
 constexpr unsigned encoded_words(unsigned d) { return degree * d / 32; }
 
-/// This lane's four fields from a string of 128, one for each pair. Bits past `width` are junk.
+/// The `bits` bits at `index * bits` of a string, by the fewest loads. What lies past them is junk.
+template <unsigned bits>
+PQ_DEVICE auto load_field(const uint32_t* words, unsigned index) {
+  constexpr unsigned count = (bits + 31) / 32;
+  if constexpr (bits == 32 || bits == 64 || bits == 128) {
+    return hw::load(reinterpret_cast<const hw::Words<count>*>(words) + index).word;
+  } else if constexpr (bits == 8 || bits == 16) {
+    using Field = std::conditional_t<bits == 8, uint8_t, uint16_t>;
+    return hw::Fragment<1>{hw::load(reinterpret_cast<const Field*>(words) + index)};
+  } else {
+    // A field starts at most 32 - gcd bits into its first word. The last word is found apart, so
+    // that the string's last field reads nothing past it.
+    constexpr unsigned span = (bits + 32 - std::gcd(bits, 32U) + 31) / 32;
+    const unsigned start = index * bits;
+    hw::Fragment<span + 1> loaded{};
+    PQ_UNROLL
+    for (unsigned i = 0; i < span; ++i) {
+      loaded[i] = hw::load(words + (i < count ? start / 32 + i : (start + bits - 1) / 32));
+    }
+    hw::Fragment<count> field;
+    PQ_UNROLL
+    for (unsigned i = 0; i < count; ++i) {
+      field[i] = hw::funnel_right(loaded[i], loaded[i + 1], start);
+    }
+    return field;
+  }
+}
+
+/// This lane's four pairs from a string with `width` bits to a pair. Bits past those are junk.
 template <unsigned width, class Layout>
 PQ_DEVICE hw::Fragment<lane_pairs> load_pairs(const uint32_t* words) {
-  using Run = hw::Words<Layout::run>;
-  hw::Fragment<lane_pairs> fields;
-  Run run{};
+  hw::Fragment<lane_pairs> pairs;
   PQ_UNROLL
-  for (unsigned r = 0; r < lane_pairs; ++r) {
-    const unsigned pair = Layout::pair(r);
-    const unsigned bit = pair * width;
-    if constexpr (width == 32) {
-      if (r % Layout::run == 0) {
-        run = hw::load(reinterpret_cast<const Run*>(words + pair));
-      }
-      fields[r] = run.word[r % Layout::run];
-    } else if constexpr (width == 16) {
-      fields[r] = hw::load(reinterpret_cast<const uint16_t*>(words) + pair);
-    } else if constexpr (width == 8) {
-      fields[r] = hw::load(reinterpret_cast<const uint8_t*>(words) + pair);
-    } else if constexpr (32 % width == 0) {
-      fields[r] = hw::load(words + bit / 32) >> bit % 32;
-    } else {
-      fields[r] = hw::funnel_right(hw::load(words + bit / 32),
-                                   hw::load(words + (bit + width - 1) / 32), bit);
+  for (unsigned first = 0; first < lane_pairs; first += Layout::run) {
+    const auto run = load_field<Layout::run * width>(words, Layout::pair(first) / Layout::run);
+    PQ_UNROLL
+    for (unsigned r = 0; r < Layout::run; ++r) {
+      const unsigned bit = r * width;
+      pairs[first + r] = bit % 32 + width <= 32
+                             ? run[bit / 32] >> bit % 32
+                             : hw::funnel_right(run[bit / 32], run[(bit + width - 1) / 32], bit);
     }
   }
-  return fields;
+  return pairs;
 }
 
 /// ByteDecode_d, without the reduction that the standard makes for d = 12.

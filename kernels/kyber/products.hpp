@@ -20,6 +20,8 @@ class VectorProduct {
   static constexpr unsigned words = std::tuple_size_v<Constants>;
 
  public:
+  static constexpr size_t registers = k * groups * std::tuple_size_v<Operand>;
+
   struct Table : hw::PerLane<groups * words> {
     constexpr Table() {
       for (unsigned lane = 0; lane < warp_size; ++lane) {

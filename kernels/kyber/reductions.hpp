@@ -83,10 +83,10 @@ struct Shoup {
             static_cast<uint32_t>(centred * (int64_t{1} << 32) / q)};
   }
 
-  static constexpr int32_t bound(int64_t input) { return half_q + 1 + (input * q >> 32); }
+  static constexpr int32_t bound(int64_t input) { return q + 1 + (input * q >> 32); }
 
   static PQ_DEVICE int32_t multiply(int32_t x, Factor w) {
-    const uint32_t quotient = rounded_high(x, static_cast<int32_t>(w[1]));
+    const uint32_t quotient = hw::multiply_high_signed(x, static_cast<int32_t>(w[1]));
     return static_cast<int32_t>(x * w[0] - quotient * q);
   }
 };

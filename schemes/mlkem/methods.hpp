@@ -11,29 +11,26 @@ Launch item_stage(const char* name, const typename K::Args& args) {
   return method_stage(hw::launch<K>(name, args.count * warp_size, args));
 }
 
-template <class Ntt, class Structure, unsigned k>
+template <class Pke>
 Arithmetic arithmetic() {
-  return {[](const KeygenArgs& args) {
-            return item_stage<Keygen<Ntt, Structure, k>>("generate-keys", args);
-          },
-          [](const EncryptArgs& args) {
-            return item_stage<Encrypt<Ntt, Structure, k>>("encrypt", args);
-          },
-          [](const EncryptArgs& args) {
-            return item_stage<Reencrypt<Ntt, Structure, k>>("reencrypt", args);
-          },
-          [](const DecryptArgs& args) {
-            return item_stage<Decrypt<Ntt, Structure, k>>("decrypt", args);
-          }};
+  return {
+      [](const KeygenArgs& args) {
+        return item_stage<typename Pke::Keygen>("generate-keys", args);
+      },
+      [](const EncryptArgs& args) { return item_stage<typename Pke::Encrypt>("encrypt", args); },
+      [](const EncryptArgs& args) {
+        return item_stage<typename Pke::Reencrypt>("reencrypt", args);
+      },
+      [](const DecryptArgs& args) { return item_stage<typename Pke::Decrypt>("decrypt", args); }};
 }
 
 /// The KEM and PKE operations of every parameter set. These are twelve large kernels.
 template <class Ntt, class Structure = structure::CachedSchoolbook>
 void add_kem(Registry& registry, Variant variant, const char* matvec = "schoolbook-cached") {
   variant.matvec = matvec;
-  add_pipelines(registry, 2, variant, arithmetic<Ntt, Structure, 2>());
-  add_pipelines(registry, 3, variant, arithmetic<Ntt, Structure, 3>());
-  add_pipelines(registry, 4, variant, arithmetic<Ntt, Structure, 4>());
+  add_pipelines(registry, 2, variant, arithmetic<Pke<Ntt, Structure, 2>>());
+  add_pipelines(registry, 3, variant, arithmetic<Pke<Ntt, Structure, 3>>());
+  add_pipelines(registry, 4, variant, arithmetic<Pke<Ntt, Structure, 4>>());
 }
 
 /// A kernel that takes PolyArgs, as one operation of every parameter set.

@@ -39,6 +39,11 @@ def test_an_axis_that_does_not_apply_neither_filters_nor_multiplies(pqbench):
     assert [row["op"] for row in planned(pqbench, words, "cpu")] == ["keygen", "encaps", "encaps"]
 
 
+def test_a_variant_that_an_axis_does_not_apply_to_is_not_brought_in_by_it(pqbench):
+    words = "--scheme kyber-512 --op ntt --method 3-phase --split karatsuba"
+    assert values(planned(pqbench, words), "precision", "split") == [("int16", "karatsuba")]
+
+
 def test_amounts_multiply_without_repeats(pqbench):
     words = "--scheme kyber-512 --op ntt --method butterfly --batch 1:16:x4,4 --grid 2sm,auto"
     assert [(row["batch"], row["grid_requested"]) for row in planned(pqbench, words)] == [

@@ -54,7 +54,8 @@ struct Probe {
       case 2:
         return {hw::pick_bytes(x[0], x[1], x[2] & 0x7777)};
       case 3:
-        return {hw::multiply_high(x[0], x[1])};
+        return {hw::multiply_high(x[0], x[1]),
+                static_cast<uint32_t>(hw::multiply_high_signed(x[0], x[1]))};
       case 4:
         return {hw::shuffle_xor(x[0], 1), hw::shuffle_xor(x[1], 6), hw::shuffle_xor(x[2], 16)};
       case 5:

@@ -45,7 +45,8 @@ TEMPLATE_TEST_CASE_SIG("compress and decompress round to the nearest", "[field]"
   REQUIRE_FOR_ALL(0, (1 << d) - 1, decompress<d>(x) == (2 * q * x + (1 << d)) >> (d + 1));
 }
 
-TEMPLATE_TEST_CASE("a reduction multiplies exactly and within its bound", "[field]", Plantard, Montgomery, Barrett, K2Red, Shoup) {
+TEMPLATE_TEST_CASE("a reduction multiplies exactly and within its bound", "[field]", Plantard,
+                   Montgomery, Barrett, K2Red, Shoup) {
   const auto is_right = [](int64_t x, int32_t w, TestType::Factor factor) {
     const int32_t product = TestType::multiply(x, factor);
     return (product - x * w) % q == 0 && std::abs(product) <= TestType::bound(std::abs(x));

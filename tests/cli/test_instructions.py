@@ -1,0 +1,69 @@
+"""Each method uses the instructions that it is named for. This reads the build, and needs no GPU."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import BUILD, machine
+
+TENSOR = {"IMMA", "HMMA"}
+
+
+def cuobjdump(option):
+    cache = BUILD / "CMakeCache.txt"
+    text = cache.read_text() if cache.exists() else ""
+    nvcc = re.search(r"^CMAKE_CUDA_COMPILER:\w+=(.*)", text, re.MULTILINE)
+    tool = shutil.which("cuobjdump", path=Path(nvcc[1]).parent if nvcc else None)
+    if tool is None:
+        pytest.skip("the toolkit has no cuobjdump")
+    return subprocess.check_output([tool, option, BUILD / "pqbench"], text=True)
+
+
+@pytest.fixture(scope="module")
+def opcodes():
+    """For each kernel's mangled name, the instructions that it holds."""
+    if "sm_7" in machine()["build"]["architectures"]:
+        pytest.skip("this build has no tensor-core code")
+    instruction = re.compile(r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\d+ )?([A-Z0-9]+)")
+    functions = cuobjdump("-sass").split("Function : ")[1:]
+    return {text.split()[0]: set(instruction.findall(text)) for text in functions}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("8Scanning", {"IMMA"}),
+        ("8TwoPhase", {"IMMA"}),
+        ("10ThreePhase", {"IMMA"}),
+        ("14ThreePhaseWmma", {"IMMA"}),
+        ("14ThreePhaseHalf", {"HMMA"}),
+        ("9Butterfly", set()),
+        ("12ProductChain", set()),
+        ("6Matvec", set()),
+    ],
+)
+def test_only_tensor_methods_hold_tensor_instructions(opcodes, name, expected):
+    kernels = {kernel: held & TENSOR for kernel, held in opcodes.items() if name in kernel}
+    assert len(kernels) >= 3
+    assert kernels == dict.fromkeys(kernels, expected)
+
+
+def test_the_3_phase_transform_alone_needs_no_shared_memory(opcodes):
+    def uses_shared_memory(method):
+        return {
+            bool(held & {"LDS", "STS"})
+            for kernel, held in opcodes.items()
+            if "TransformKernel" in kernel and method in kernel
+        }
+
+    assert uses_shared_memory("10ThreePhase") == {False}
+    assert uses_shared_memory("14ThreePhaseWmma") == {True}
+
+
+def test_no_kernel_spills(opcodes):
+    if machine()["build"]["cuda_compiler"].split()[1].split(".")[:2] != ["13", "0"]:
+        pytest.skip("register use is held for the pinned compiler")
+    assert len(opcodes) > 100
+    assert [kernel for kernel, held in opcodes.items() if held & {"LDL", "STL"}] == []
