@@ -3,8 +3,8 @@
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
+#include "harness/bench.hpp"
 #include "harness/file_check.hpp"
-#include "kat/known_answers.hpp"
 
 namespace pqbench::cli {
 namespace {
@@ -32,7 +32,7 @@ Exit verify_built_in(const std::vector<Configuration>& configurations, const Set
     tally.add(row["status"]);
     if (row["status"] == status_name(Status::ok)) {
       add("passed", 1);
-      add("known answers", row["kat"].is_null() ? 0 : known_answer_count);
+      add("known answers", known_answers_replayed(*configurations[done].implementation));
       add("other cases", row["items_verified"]);
     } else {
       problems += fmt::format("{}: {}: {}\n", row["status"].get<std::string>(), describe_row(row),

@@ -19,7 +19,8 @@ enable_language(CUDA)
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 
-set(cuda_flags --expt-relaxed-constexpr -lineinfo)
+# At its usual level, ptxas lifts loads until it runs out of registers, and then spills a few.
+set(cuda_flags --expt-relaxed-constexpr -lineinfo --ptxas-options=--register-usage-level=2)
 if(CMAKE_CUDA_ARCHITECTURES)
   list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9])" "sm_\\1" OUTPUT_VARIABLE architectures)
   list(JOIN architectures " " architectures)

@@ -36,6 +36,15 @@ void run_untimed(Trial& trial, size_t runs) {
 
 }  // namespace
 
+size_t known_answers_replayed(const Implementation& implementation) {
+  const Workload& workload = *implementation.workload;
+  if (!workload.kem) {
+    return 0;
+  }
+  return implementation.backend == Backend::emulator ? workload.emulated_answers
+                                                     : known_answer_count;
+}
+
 size_t pool_size(const Configuration& configuration, const Settings& settings) {
   return std::min(configuration.batch,
                   settings.pool.value_or(configuration.implementation->workload->pool));
@@ -128,8 +137,9 @@ void Bench::pass_known_answers(const Implementation& implementation, const Job& 
   if (!answers.match_published_digest) {
     throw WrongOutput("the reference's known answers do not have the published digest");
   }
+  const auto records = std::span(answers.records).first(known_answers_replayed(implementation));
   const auto verdicts =
-      replay(*device_, implementation, answers.records, [&](std::vector<Launch>& launches) {
+      replay(*device_, implementation, records, [&](std::vector<Launch>& launches) {
         for (size_t i = 0; i < launches.size(); ++i) {
           launches[i].shape = timed.launches.at(i).shape;
         }

@@ -43,6 +43,9 @@ class Bench {
   Dataset pool_;  ///< The last workload's: a sweep takes workloads in turn.
 };
 
+/// How many known answers the implementation replays before anything else.
+size_t known_answers_replayed(const Implementation& implementation);
+
 /// How many distinct inputs the configuration's batch holds.
 size_t pool_size(const Configuration& configuration, const Settings& settings);
 

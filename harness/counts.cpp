@@ -26,7 +26,7 @@ const Implementation* host_copy(const Implementation& implementation) {
 
 std::optional<Counts> count_operations(const Implementation& implementation) {
   const Workload& workload = *implementation.workload;
-  const Implementation* copy = workload.kem ? nullptr : host_copy(implementation);
+  const Implementation* copy = workload.is_counted ? host_copy(implementation) : nullptr;
   if (copy == nullptr) {
     return std::nullopt;
   }
@@ -36,9 +36,6 @@ std::optional<Counts> count_operations(const Implementation& implementation) {
   WorkCounts work;
   for (const Launch& launch : trial.job().launches) {
     count_work(launch, work);
-  }
-  if (work[Work::multiplication] == 0 && work[Work::mma] == 0) {
-    return std::nullopt;
   }
   const auto per_item = [&](Work kind) { return static_cast<double>(work[kind]) / batch; };
   return Counts{per_item(Work::multiplication), per_item(Work::addition),

@@ -5,8 +5,8 @@
 
 namespace pqbench {
 
-/// Runs the host's copy of a bare kernel on a counting type. Empty for whole schemes, for the
-/// reference, and for a kernel that counts nothing.
+/// Runs the host's copy of a kernel on the counting type. Empty for the reference, and for a
+/// workload that is not counted.
 std::optional<Counts> count_operations(const Implementation& implementation);
 
 }  // namespace pqbench

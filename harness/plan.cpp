@@ -13,9 +13,6 @@ namespace {
 
 using Chosen = std::vector<const Implementation*>;
 
-/// Over two warps and odd, so that it fills no tile, and long enough for a pool's special inputs.
-constexpr size_t checking_batch = 67;
-
 bool is_kem_op(const Implementation* implementation) {
   const std::string& op = implementation->workload->op;
   return op == "keygen" || op == "encaps" || op == "decaps";
@@ -93,7 +90,7 @@ void keep_default_variants(Chosen& chosen, const Selection& selection, Backend b
 
 size_t default_batch(const Workload& workload, Backend backend, Omitted omitted) {
   if (backend == Backend::emulator || omitted == Omitted::everything) {
-    return checking_batch;
+    return workload.checking_batch;
   }
   return backend == Backend::cuda ? workload.gpu_batch : workload.cpu_batch * cpu_threads();
 }

@@ -7,16 +7,14 @@ namespace {
 
 using Verdicts = std::vector<std::optional<std::string>>;
 
-/// The emulator has two thread orders.
-constexpr int runs = 2;
-
 Verdicts replay_batch(Device& device, const Implementation& implementation,
                       std::span<const Record> records, const Shaper& shape) {
   const size_t count = records.size();
   Trial trial(device, implementation, make_dataset(*implementation.workload, records), count,
               count);
   shape(trial.job().launches);
-  for (int run = 0; run < runs; ++run) {
+  const int thread_orders = implementation.backend == Backend::emulator ? 2 : 1;
+  for (int run = 0; run < thread_orders; ++run) {
     if (const auto fault = trial.run(Clock::whole_job, /*flush_cache=*/false).fault) {
       Verdicts verdicts = trial.wrong_items();
       // A stray write belongs to no record, and spoils them all.

@@ -78,6 +78,12 @@ struct Workload {
   size_t cpu_batch = 0;  ///< Takes a core some milliseconds.
   size_t pool = 1021;    ///< A prime, so that no stride of a kernel meets the same input twice.
 
+  /// The batch of `verify` and of the emulator. It is odd, so that it fills no tile, and long
+  /// enough for the pool's special inputs.
+  size_t checking_batch = 67;
+  size_t emulated_answers = 100;  ///< How many known answers the emulator has time to replay.
+  bool is_counted = false;        ///< Its kernels compute on the counting type.
+
   /// An item's own inputs and outputs.
   [[nodiscard]] size_t bytes_moved() const;
 };

@@ -98,6 +98,23 @@ PQ_DEVICE uint32_t multiply_high(uint32_t a, uint32_t b) { return __umulhi(a, b)
 
 PQ_DEVICE int32_t multiply_high_signed(int32_t a, int32_t b) { return __mulhi(a, b); }
 
+/// The sum, plus the two unsigned halves of `pair` times two signed bytes: the low or high half of
+/// `bytes`.
+template <unsigned half>
+PQ_DEVICE int32_t dp2a(uint32_t pair, uint32_t bytes, int32_t sum) {
+  if constexpr (half == 0) {
+    asm("dp2a.lo.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(pair), "r"(bytes));
+  } else {
+    asm("dp2a.hi.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(pair), "r"(bytes));
+  }
+  return sum;
+}
+
+/// Adds to a word of global memory that other threads add to as well.
+PQ_DEVICE void atomic_add(uint64_t* address, uint64_t value) {
+  asm volatile("red.global.add.u64 [%0], %1;" ::"l"(address), "l"(value) : "memory");
+}
+
 /// a * b + c, rounded once.
 PQ_DEVICE float multiply_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 
@@ -79,6 +80,15 @@ inline uint32_t multiply_high(uint32_t a, uint32_t b) {
 inline int32_t multiply_high_signed(int32_t a, int32_t b) {
   return static_cast<int32_t>(int64_t{a} * b >> 32);
 }
+
+template <unsigned half>
+int32_t dp2a(uint32_t pair, uint32_t bytes, int32_t sum) {
+  bytes >>= 16 * half;
+  return static_cast<int32_t>(sum + (pair & 0xFFFF) * static_cast<int8_t>(bytes) +
+                              (pair >> 16) * static_cast<int8_t>(bytes >> 8));
+}
+
+inline void atomic_add(uint64_t* address, uint64_t value) { std::atomic_ref(*address) += value; }
 
 inline float multiply_add(float a, float b, float c) { return std::fma(a, b, c); }
 

@@ -31,12 +31,13 @@ struct KernelTraits {
   unsigned block_multiple = warp_size;
   unsigned min_architecture = 75;
   size_t shared_per_warp = 0;
+  size_t shared_per_block = 0;  ///< It follows all the warps' parts.
   /// Passes through the kernel's item loop that `--grid auto` gives a thread, once the card is
   /// full. More than one spreads the cost of loading tables.
   unsigned passes = 1;
 
   [[nodiscard]] constexpr size_t shared_bytes(unsigned block) const {
-    return shared_per_warp * (block / warp_size);
+    return shared_per_warp * (block / warp_size) + shared_per_block;
   }
 };
 

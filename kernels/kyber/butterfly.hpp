@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/kyber/poly.hpp"
+#include "kernels/kyber/ntt.hpp"
 #include "kernels/kyber/reductions.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {

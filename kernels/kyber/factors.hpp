@@ -5,7 +5,7 @@
 // by entry, and its output 16 * i0 + c is again in row i0. The inverse undoes the three in turn.
 #pragma once
 
-#include "kernels/kyber/poly.hpp"
+#include "kernels/kyber/ntt.hpp"
 
 namespace pqbench::PQ_TARGET::kyber::factors {
 

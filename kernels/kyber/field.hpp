@@ -8,7 +8,6 @@ namespace pqbench::PQ_TARGET::kyber {
 
 inline constexpr int32_t q = 3329;
 inline constexpr int32_t half_q = q / 2;
-inline constexpr unsigned degree = 256;
 
 /// Transforms and products take *residues*, in [0, 2^12), and give *loose* values, |x| <= 2^15.
 inline constexpr int32_t residue_limit = 1 << 12;

@@ -2,7 +2,7 @@
 // works alone on the pairs that it holds.
 #pragma once
 
-#include "kernels/kyber/poly.hpp"
+#include "kernels/kyber/ntt.hpp"
 #include "kernels/kyber/structures.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {

@@ -10,11 +10,6 @@
 
 namespace pqbench::PQ_TARGET::kyber {
 
-/// a * b / 2^32, rounded to the nearest.
-PQ_DEVICE int32_t rounded_high(int32_t a, int32_t b) {
-  return static_cast<int32_t>((int64_t{a} * b + (int64_t{1} << 31)) >> 32);
-}
-
 /// For the methods that form the whole product, with a centred w, and then reduce it.
 template <int32_t divisor>
 struct ScaledFactor {
@@ -54,7 +49,7 @@ struct Barrett : ScaledFactor<1> {
 
   static PQ_DEVICE int32_t multiply(int32_t x, Factor w) {
     const int32_t p = product(x, w);
-    return p - q * rounded_high(p, reciprocal);
+    return p - q * static_cast<int32_t>((int64_t{p} * reciprocal + (int64_t{1} << 31)) >> 32);
   }
 };
 
@@ -92,12 +87,14 @@ struct Shoup {
 };
 
 /// Plantard, "Efficient word size modular arithmetic" (2021), on 32-bit words. If p * q = x mod
-/// 2^32, then p * q = x + k * 2^32, and k is x / scale modulo q. For |x| < 2^31, k is the rounded
-/// high word of p * q. Storing w * q^-1 makes p in one product.
+/// 2^32, then p * q = x + k * 2^32, and k is x / scale modulo q. Storing w * q^-1 makes p in one
+/// product, and p's high half is enough to find k.
 struct Plantard {
   static constexpr int32_t scale = exact::mod(-(int64_t{1} << 32));
-  /// Leaves room for what finish_unsigned drops.
-  static constexpr int32_t max_input = (INT32_MAX - ((half_q + 2) << 16)) / half_q;
+  /// (p >> 16) * q is k * 2^16 + x / 2^16, less up to q. Adding this keeps the rest within [0,
+  /// 2^16).
+  static constexpr int32_t rounding = (1 << 15) + half_q;
+  static constexpr int32_t max_input = (((1 << 15) - half_q - 2) << 16) / half_q;
   using Factor = hw::Fragment<1>;
 
   static constexpr Factor prepare(int64_t w) {
@@ -107,15 +104,14 @@ struct Plantard {
   static constexpr int32_t bound(int64_t /*input*/) { return half_q; }
 
   static PQ_DEVICE int32_t multiply(int32_t x, Factor w) {
-    return rounded_high(static_cast<int32_t>(x * w[0]), q);
+    return ((static_cast<int32_t>(x * w[0]) >> 16) * q + rounding) >> 16;
   }
 
   /// Finishes a sum of products by factors, to [0, q]. Their inputs' magnitudes sum to max_input at
-  /// most. Using p's high half alone trades a wide product for two shifts, which run on another
-  /// pipe.
+  /// most.
   static PQ_DEVICE int32_t finish_unsigned(uint32_t p) {
     hw::note(Work::multiplication);
-    return static_cast<int32_t>(((p >> 16) * q + (1 << 15) + half_q) >> 16);
+    return static_cast<int32_t>(((p >> 16) * q + rounding) >> 16);
   }
 };
 

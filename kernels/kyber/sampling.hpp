@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "kernels/kyber/codec.hpp"
+#include "kernels/codec.hpp"
+#include "kernels/kyber/field.hpp"
 #include "kernels/sha3.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {

@@ -129,8 +129,8 @@ struct Scanning : NttDefaults {
       PQ_UNROLL
       for (unsigned p = 0; p < present; ++p) {
         const Poly& x = polys[first + p];
-        const auto even = tile::split_bytes<8>(std::array{x[0], x[2], x[4], x[6]}.data());
-        const auto odd = tile::split_bytes<8>(std::array{x[1], x[3], x[5], x[7]}.data());
+        const auto even = split_bytes<8>(std::array{x[0], x[2], x[4], x[6]}.data());
+        const auto odd = split_bytes<8>(std::array{x[1], x[3], x[5], x[7]}.data());
         shared().inputs[p][hw::lane()] = {even[0], even[1], odd[0], odd[1]};
       }
       hw::sync_warp();

@@ -9,7 +9,7 @@
 // a is a residue and b is loose. A row of up to 4 finished products sums to within sum_bound.
 #pragma once
 
-#include "kernels/kyber/poly.hpp"
+#include "kernels/kyber/ntt.hpp"
 #include "kernels/kyber/reductions.hpp"
 
 namespace pqbench::PQ_TARGET::kyber::structure {

@@ -37,6 +37,8 @@ struct Tables {
 
 template <class Limbs>
 struct ThreePhase : phases::Method {
+  static constexpr unsigned max_block = Limbs::weights.size() == 2 ? 1024 : 512;
+
   template <Direction direction, Input input>
   class Transform {
     using First = tile::FormatFor<input, Limbs>;

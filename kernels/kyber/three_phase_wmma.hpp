@@ -84,8 +84,8 @@ class Product {
       const auto word = [&](unsigned limb) -> uint32_t& {
         return reinterpret_cast<uint32_t*>(&shared.limbs[limb])[half * warp_size + hw::lane()];
       };
-      const auto limbs = tile::split_bytes<low_bits>(&poly[4 * half]);
-      word(0) = data_limbs == 1 ? tile::pack_bytes(&poly[4 * half]) : limbs[0];
+      const auto limbs = split_bytes<low_bits>(&poly[4 * half]);
+      word(0) = data_limbs == 1 ? pack_bytes(&poly[4 * half]) : limbs[0];
       if constexpr (data_limbs == 2) {
         word(1) = limbs[1];
       }

@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "kernels/kyber/codec.hpp"
+#include "kernels/codec.hpp"
+#include "kernels/kyber/ntt.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {
 
@@ -18,8 +19,7 @@ PQ_DEVICE Poly load_poly(const uint32_t* words, size_t index) {
   if constexpr (input == Input::residues) {
     return decode<16, Layout>(words + index * encoded_words(16));
   } else {
-    return map(decode<8, Layout>(words + index * encoded_words(8)),
-               [](int32_t byte) { return static_cast<int8_t>(byte); });
+    return decode_small<8, Layout>(words + index * encoded_words(8));
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "kernels/kyber/codec.hpp"
+#include "kernels/codec.hpp"
 #include "kernels/kyber/products.hpp"
 #include "schemes/mlkem/stages.hpp"
 
@@ -18,11 +18,11 @@ class Pke {
   using Product = VectorProduct<Structure, Transformed, k>;
 
   /// A block of 512 leaves a thread 128 registers, which is too few beside a large prepared vector.
-  static constexpr KernelTraits item_traits =
-      ntt_traits<Ntt>({.default_block = 128,
-                       .max_block = Product::registers > 48 ? 256 : 512,
-                       .shared_per_warp = sizeof(Staging),
-                       .passes = 4});
+  static constexpr unsigned max_block = Product::registers > 48 ? 256 : k == 4 ? 384 : 512;
+  static constexpr KernelTraits item_traits = ntt_traits<Ntt>({.default_block = 128,
+                                                               .max_block = max_block,
+                                                               .shared_per_warp = sizeof(Staging),
+                                                               .passes = 4});
 
  public:
   struct Keygen {
@@ -180,12 +180,12 @@ class Pke {
                          [&](unsigned at, uint32_t word) { m[at] = word; });
   }
 
-  /// Calls `use(i, transform(make(i)))` for each i in turn. A real loop keeps few registers live
-  /// and the code small; only a method whose tiles hold many polynomials takes them all at once.
+  /// Calls `use(i, transform(make(i)))` for each i in turn, which keeps few registers live. Only a
+  /// method whose tiles hold many polynomials takes them all at once.
   template <unsigned count, class Transform, class Make, class Use>
   static PQ_DEVICE void transform_each(const Transform& transform, Make make, Use use) {
     constexpr unsigned step = Ntt::group > NttDefaults::group ? count : 1;
-    PQ_UNROLL_BY(1)
+    PQ_UNROLL
     for (unsigned first = 0; first < count; first += step) {
       auto polys = make_polys<step>([&](unsigned i) { return make(first + i); });
       transform(polys);
@@ -231,8 +231,8 @@ class Pke {
 
   template <unsigned d, class Layout, class Put>
   static PQ_DEVICE void encode(const Poly& poly, unsigned first_word, Put put) {
-    kyber::encode<d, Layout>(poly, hw::warp_shared<Staging>(Ntt::shared_bytes),
-                             [&](unsigned i, uint32_t word) { put(first_word + i, word); });
+    PQ_TARGET::encode<d, Layout>(poly, hw::warp_shared<Staging>(Ntt::shared_bytes),
+                                 [&](unsigned i, uint32_t word) { put(first_word + i, word); });
   }
 
   template <unsigned d, class Put>

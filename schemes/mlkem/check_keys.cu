@@ -1,5 +1,6 @@
 // ML-KEM's two key checks (FIPS 203, sections 7.2 and 7.3). Both look only at public bytes.
-#include "kernels/kyber/codec.hpp"
+#include "kernels/codec.hpp"
+#include "kernels/kyber/field.hpp"
 #include "kernels/sha3.hpp"
 #include "schemes/mlkem/stages.hpp"
 

@@ -95,7 +95,8 @@ struct PolyOperation {
         .definition = each_poly(encoding, definition),
         .cost = {.multiply_adds = polys * multiply_adds},
         .gpu_batch = gpu_batch,
-        .cpu_batch = (size_t{1} << 22) / (polys * multiply_adds)};
+        .cpu_batch = (size_t{1} << 22) / (polys * multiply_adds),
+        .is_counted = true};
   }
 };
 
@@ -169,7 +170,8 @@ Workload matvec_workload(const Params& params, bool shared_matrix) {
               },
           .cost = {.multiply_adds = k * k * reference::product_multiplications},
           .gpu_batch = 1 << 18,
-          .cpu_batch = 512};
+          .cpu_batch = 512,
+          .is_counted = true};
 }
 
 }  // namespace

@@ -14,6 +14,11 @@ struct Probe {
   using Args = ProbeArgs;
   using Result = hw::Fragment<ProbeArgs::output_words>;
 
+  /// nvcc 13.0 leaves the rest of a partly initialised array undefined, so all four are named.
+  static PQ_DEVICE Result padded(uint32_t a, uint32_t b = 0, uint32_t c = 0) {
+    return {a, b, c, 0};
+  }
+
   static PQ_DEVICE Result words(hw::IntSums sums) {
     return {static_cast<uint32_t>(sums[0]), static_cast<uint32_t>(sums[1]),
             static_cast<uint32_t>(sums[2]), static_cast<uint32_t>(sums[3])};
@@ -48,18 +53,19 @@ struct Probe {
                            static_cast<int16_t>(x[8]), static_cast<int16_t>(x[9])};
     switch (primitive) {
       case 0:
-        return {hw::xor3(x[0], x[1], x[2])};
+        return padded(hw::xor3(x[0], x[1], x[2]));
       case 1:
-        return {hw::funnel_right(x[0], x[1], x[2])};
+        return padded(hw::funnel_right(x[0], x[1], x[2]));
       case 2:
-        return {hw::pick_bytes(x[0], x[1], x[2] & 0x7777)};
+        return padded(hw::pick_bytes(x[0], x[1], x[2] & 0x7777));
       case 3:
-        return {hw::multiply_high(x[0], x[1]),
-                static_cast<uint32_t>(hw::multiply_high_signed(x[0], x[1]))};
+        return padded(hw::multiply_high(x[0], x[1]),
+                      static_cast<uint32_t>(hw::multiply_high_signed(x[0], x[1])));
       case 4:
-        return {hw::shuffle_xor(x[0], 1), hw::shuffle_xor(x[1], 6), hw::shuffle_xor(x[2], 16)};
+        return padded(hw::shuffle_xor(x[0], 1), hw::shuffle_xor(x[1], 6),
+                      hw::shuffle_xor(x[2], 16));
       case 5:
-        return {hw::any(x[0] % 48 == 0) ? 1U : 0U};
+        return padded(hw::any(x[0] % 48 == 0) ? 1U : 0U);
       case 6:
         return words(hw::mma_s8_s8({x[0], x[1]}, {x[2]}, sums));
       case 7:
@@ -69,15 +75,18 @@ struct Probe {
       case 9:
         return words(hw::mma_s8_s8_k32({x[0], x[1], x[2], x[3]}, {x[4], x[5]}, sums));
       case 10:
-        return {std::bit_cast<uint32_t>(hw::multiply_add(real(x[0]), real(x[1]), real(x[2])))};
+        return padded(
+            std::bit_cast<uint32_t>(hw::multiply_add(real(x[0]), real(x[1]), real(x[2]))));
       case 11:
-        return {hw::pack_halves(real(x[0]), real(x[1]))};
+        return padded(hw::pack_halves(real(x[0]), real(x[1])));
       case 12:
         return std::bit_cast<Result>(
             hw::mma_f16({halves(x[0]), halves(x[1]), halves(x[2]), halves(x[3])},
                         {halves(x[4]), halves(x[5])}, {1, 2, 3, 4}));
-      default:
+      case 13:
         return through_wmma(x);
+      default:
+        return padded(hw::dp2a<0>(x[0], x[1], sums[0]), hw::dp2a<1>(x[0], x[1], sums[1]));
     }
   }
 

@@ -4,9 +4,9 @@
 
 #include <numeric>
 
-#include "kernels/kyber/poly.hpp"
+#include "kernels/poly.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET {
 
 constexpr unsigned encoded_words(unsigned d) { return degree * d / 32; }
 
@@ -69,6 +69,12 @@ PQ_DEVICE Poly decode(const uint32_t* words) {
   return poly;
 }
 
+/// The same for coefficients that fit a signed byte, in two's complement.
+template <unsigned d, class Layout>
+PQ_DEVICE Poly decode_small(const uint32_t* words) {
+  return map(decode<d, Layout>(words), [](int32_t x) { return static_cast<int8_t>(x); });
+}
+
 /// SamplePolyCBD_eta of 64 * eta bytes, in [-eta, eta]. Several pairs share each step's word.
 template <unsigned eta, class Layout>
 PQ_DEVICE Poly sample_cbd(const uint32_t* words) {
@@ -98,7 +104,7 @@ PQ_DEVICE Poly sample_cbd(const uint32_t* words) {
         (counts & first_groups) + eta * each_coefficient - (counts >> eta & first_groups);
     PQ_UNROLL
     for (unsigned i = 0; i < 2 * pairs_in_word; ++i) {
-      poly[2 * first + i] = static_cast<int32_t>((differences >> 2 * eta * i & 7) - eta);
+      poly[2 * first + i] = static_cast<int32_t>((differences >> 2 * eta * i & 15) - eta);
     }
   }
   return poly;
@@ -122,7 +128,8 @@ PQ_DEVICE void store_pairs(const Poly& poly, uint32_t* words) {
 
 /// Shared memory in which a warp regroups pairs into words.
 struct alignas(16) Staging {
-  std::array<uint32_t, degree / 2> pairs;
+  /// The last word may read a pair past the end, none of whose bits it keeps.
+  std::array<uint32_t, degree / 2 + 1> pairs;
 };
 
 /// ByteEncode_d. Calls `put(i, word)` for each word of the string, from consecutive lanes.
@@ -141,7 +148,7 @@ PQ_DEVICE void encode(const Poly& poly, Staging& staging, Put put) {
       uint64_t bits = 0;
       PQ_UNROLL
       for (unsigned j = 0; j < pairs_in_word; ++j) {
-        bits |= uint64_t{staging.pairs[(pair + j) % (degree / 2)]} << j * width;
+        bits |= uint64_t{staging.pairs[pair + j]} << j * width;
       }
       put(index, static_cast<uint32_t>(bits >> 32 * index % width));
     }
@@ -149,4 +156,4 @@ PQ_DEVICE void encode(const Poly& poly, Staging& staging, Put put) {
   hw::sync_warp();
 }
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET

@@ -1,4 +1,4 @@
-// A polynomial held by one warp, and what every NTT method has in common.
+// What every NTT method has in common.
 //
 // A method is a type that derives from NttDefaults, and has:
 //   Plain, Transformed           the layouts of its two domains
@@ -10,29 +10,9 @@
 #include <algorithm>
 
 #include "kernels/kyber/field.hpp"
+#include "kernels/poly.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {
-
-inline constexpr unsigned lane_coefficients = degree / warp_size;
-inline constexpr unsigned lane_pairs = lane_coefficients / 2;
-
-/// One lane's share: slots 2r and 2r + 1 are the two coefficients of pair Layout::pair(r).
-using Poly = std::array<int32_t, lane_coefficients>;
-
-template <size_t count>
-using Polys = std::array<Poly, count>;
-
-/// A layout that deals `run` consecutive pairs to each lane in turn.
-template <unsigned run_pairs>
-struct Runs {
-  static constexpr unsigned run = run_pairs;
-
-  static constexpr unsigned pair_of(unsigned lane, unsigned r) {
-    return r / run * run * warp_size + lane * run + r % run;
-  }
-
-  static PQ_DEVICE unsigned pair(unsigned r) { return pair_of(hw::lane(), r); }
-};
 
 struct NttDefaults {
   static constexpr unsigned min_architecture = 75;
@@ -68,34 +48,6 @@ using InputLayout = std::conditional_t<direction == Direction::forward, typename
 template <class Ntt, Direction direction>
 using OutputLayout = std::conditional_t<direction == Direction::forward, typename Ntt::Transformed,
                                         typename Ntt::Plain>;
-
-template <class Values, class Function>
-PQ_DEVICE Values map(Values values, Function function) {
-  PQ_UNROLL
-  for (auto& value : values) {
-    value = function(value);
-  }
-  return values;
-}
-
-template <class Values, class Others, class Function>
-PQ_DEVICE Values map(Values a, const Others& b, Function function) {
-  PQ_UNROLL
-  for (unsigned i = 0; i < a.size(); ++i) {
-    a[i] = function(a[i], b[i]);
-  }
-  return a;
-}
-
-template <size_t count, class Make>
-PQ_DEVICE Polys<count> make_polys(Make make) {
-  Polys<count> polys;
-  PQ_UNROLL
-  for (unsigned i = 0; i < count; ++i) {
-    polys[i] = make(i);
-  }
-  return polys;
-}
 
 /// A transform's output in [0, q).
 template <class Ntt>
