@@ -25,7 +25,7 @@ Bytes Drbg::key_stream(size_t bytes) {
     }
     counters.insert(counters.end(), counter_.begin(), counter_.end());
   }
-  Bytes stream = aes256_ecb(key_, counters);
+  Bytes stream = aes_ecb(key_, counters);
   stream.resize(bytes);
   return stream;
 }

@@ -73,13 +73,16 @@ Bytes shake256(Parts message, size_t bytes) {
   return hash(algorithm, message, bytes);
 }
 
-Bytes aes256_ecb(ByteView key, ByteView blocks) {
+Bytes aes_ecb(ByteView key, ByteView blocks) {
   const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(
       EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+  static const EVP_CIPHER* const aes128 = EVP_CIPHER_fetch(nullptr, "AES-128-ECB", nullptr);
+  static const EVP_CIPHER* const aes256 = EVP_CIPHER_fetch(nullptr, "AES-256-ECB", nullptr);
   Bytes encrypted(blocks.size());
   int written = 0;
   require(context &&
-          EVP_EncryptInit_ex(context.get(), EVP_aes_256_ecb(), nullptr, key.data(), nullptr) == 1 &&
+          EVP_EncryptInit_ex(context.get(), key.size() == 16 ? aes128 : aes256, nullptr, key.data(),
+                             nullptr) == 1 &&
           EVP_EncryptUpdate(context.get(), encrypted.data(), &written, blocks.data(),
                             static_cast<int>(blocks.size())) == 1);
   return encrypted;
@@ -91,6 +94,11 @@ ByteView as_bytes(std::string_view text) {
 
 Bytes seeded_bytes(uint64_t seed, std::string_view purpose, uint64_t index, size_t bytes) {
   return shake256({little_endian(seed), little_endian(index), as_bytes(purpose)}, bytes);
+}
+
+void flip_seeded_bit(ByteSpan bytes, uint64_t seed, uint64_t index) {
+  const Bytes random = seeded_bytes(seed, "flipped bit", index, 3);
+  bytes[(random[0] + 256 * random[1]) % bytes.size()] ^= 1U << random[2] % 8;
 }
 
 }  // namespace pqbench

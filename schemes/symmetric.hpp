@@ -17,12 +17,15 @@ Bytes sha3_512(Parts message);
 Bytes shake128(Parts message, size_t bytes);
 Bytes shake256(Parts message, size_t bytes);
 
-/// Encrypts whole 16-byte blocks, each by itself.
-Bytes aes256_ecb(ByteView key, ByteView blocks);
+/// Encrypts whole 16-byte blocks, each by itself, under a key of 16 or 32 bytes.
+Bytes aes_ecb(ByteView key, ByteView blocks);
 
 ByteView as_bytes(std::string_view text);
 
 /// Repeatable bytes for benchmark inputs: a stream for each seed, purpose and item.
 Bytes seeded_bytes(uint64_t seed, std::string_view purpose, uint64_t index, size_t bytes);
+
+/// Flips one bit, chosen by the seed and the item.
+void flip_seeded_bit(ByteSpan bytes, uint64_t seed, uint64_t index);
 
 }  // namespace pqbench

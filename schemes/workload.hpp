@@ -30,6 +30,10 @@ inline constexpr const char* ss = "ss";
 /// One byte each: 0 if the key is accepted, 1 if it is refused.
 inline constexpr const char* pk_status = "pk_status";
 inline constexpr const char* sk_status = "sk_status";
+/// The bare kernels' buffers. A product's full-size operand is the matrix.
+inline constexpr const char* input = "input";
+inline constexpr const char* matrix = "matrix";
+inline constexpr const char* output = "output";
 }  // namespace field
 
 /// What NIST's known-answer procedure needs to know of a KEM.
@@ -39,7 +43,7 @@ struct Kem {
   std::vector<size_t> keygen_draws;  ///< The size of each call to randombytes, in order.
   std::vector<size_t> encaps_draws;
   /// Adds the inner values that follow from a record's fields, for the other operations to replay.
-  std::function<void(Record&)> add_inner_values;
+  std::function<void(Record&)> add_inner_values = [](Record& /*record*/) {};
 };
 
 struct Buffer {

@@ -52,6 +52,12 @@ PQ_DEVICE T& warp_shared(size_t before = 0) {
   return reinterpret_cast<T*>(shared_memory() + before * block_warps())[warp_index()];
 }
 
+/// The block's one T in shared memory, which follows `before` bytes for each warp.
+template <class T>
+PQ_DEVICE T& block_shared(size_t before) {
+  return *reinterpret_cast<T*>(shared_memory() + before * block_warps());
+}
+
 /// Words `words * index` and on.
 template <size_t words, size_t all>
 PQ_DEVICE Fragment<words> part(const Fragment<all>& whole, unsigned index) {
@@ -110,10 +116,19 @@ PQ_DEVICE const uint32_t* prefetched_item(Items items, size_t index) {
   return words;
 }
 
-/// Calls `work(i)` for every i < count, a warp to each. All warps of a block make the same number
-/// of calls, so `work` may use block barriers: spare warps repeat the last i, and store the same.
+/// Calls `work(i)` for every i < count, a warp to each.
 template <class Work>
 PQ_DEVICE void for_each_by_warp(size_t count, Work work) {
+  for (size_t index = grid_thread() / warp_size; index < count;
+       index += grid_threads() / warp_size) {
+    work(index);
+  }
+}
+
+/// The same, but all warps of a block make as many calls, so that `work` may use block barriers.
+/// Spare warps repeat the last i, and store the same.
+template <class Work>
+PQ_DEVICE void for_each_in_step(size_t count, Work work) {
   const size_t step = size_t{grid_blocks()} * block_warps();
   for (size_t first = size_t{block_index()} * block_warps(); first < count; first += step) {
     const size_t index = first + warp_index();
@@ -127,6 +142,12 @@ Launch launch(const char* name, size_t threads, const typename K::Args& argument
           .kernel = erase_type<K>(),
           .arguments = pack_arguments(arguments),
           .threads = threads};
+}
+
+/// For a kernel that gives a warp to each of `count` things.
+template <class K>
+Launch launch_by_warp(const char* name, const typename K::Args& arguments) {
+  return launch<K>(name, arguments.count * warp_size, arguments);
 }
 
 }  // namespace pqbench::PQ_TARGET::hw

@@ -26,7 +26,7 @@ PQ_DEVICE Poly load_poly(const uint32_t* words, size_t index) {
 /// A warp loads `group` consecutive polynomials, has `work` change them, and stores them.
 template <unsigned group, Input input, class From, class To, class Work>
 PQ_DEVICE void for_each_group(const PolyArgs& args, Work work) {
-  hw::for_each_by_warp((args.polys + group - 1) / group, [&](size_t index) {
+  hw::for_each_in_step((args.polys + group - 1) / group, [&](size_t index) {
     // A short last group repeats the last polynomial.
     const size_t first = index * group;
     const auto last = static_cast<unsigned>(std::min<size_t>(args.polys - first, +group)) - 1;

@@ -7,6 +7,7 @@
 
 #include "kernels/codec.hpp"
 #include "kernels/kyber/products.hpp"
+#include "kernels/strings.hpp"
 #include "schemes/mlkem/stages.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {
@@ -30,7 +31,7 @@ class Pke {
     using Args = KeygenArgs;
 
     static PQ_DEVICE void run(const Args& args) {
-      hw::for_each_by_warp(args.count, [&](size_t index) { generate_keys(args, index); });
+      hw::for_each_in_step(args.count, [&](size_t index) { generate_keys(args, index); });
     }
   };
 
@@ -41,7 +42,7 @@ class Pke {
 
     static PQ_DEVICE void run(const Args& args) {
       const bool checks = args.status.base != nullptr;
-      hw::for_each_by_warp(args.count, [&](size_t index) {
+      hw::for_each_in_step(args.count, [&](size_t index) {
         auto* ct = hw::item<uint32_t>(args.ct, index);
         bool refused = false;
         encrypt(
@@ -64,17 +65,14 @@ class Pke {
     using Args = EncryptArgs;
 
     static PQ_DEVICE void run(const Args& args) {
-      hw::for_each_by_warp(args.count, [&](size_t index) {
+      hw::for_each_in_step(args.count, [&](size_t index) {
         const uint32_t* ct = hw::prefetched_item<mlkem::sizes_for(k).ct_bytes()>(args.ct, index);
         uint32_t difference = 0;
         encrypt(
             args, index, [](int32_t /*largest*/) {},
             [&](unsigned at, uint32_t word) { difference |= word ^ hw::load(ct + at); });
-        const uint32_t rejected = 0U - static_cast<uint32_t>(hw::any(difference != 0));
-        if (const unsigned lane = hw::lane(); lane < seed_words) {
-          uint32_t& key = hw::item<uint32_t>(args.key, index)[lane];
-          key = (key & ~rejected) | (hw::item<uint32_t>(args.rejection, index)[lane] & rejected);
-        }
+        reject_if_different(difference, hw::item<uint32_t>(args.key, index),
+                            hw::item<uint32_t>(args.rejection, index), seed_words);
       });
     }
   };
@@ -84,7 +82,7 @@ class Pke {
     using Args = DecryptArgs;
 
     static PQ_DEVICE void run(const Args& args) {
-      hw::for_each_by_warp(args.count, [&](size_t index) { decrypt(args, index); });
+      hw::for_each_in_step(args.count, [&](size_t index) { decrypt(args, index); });
     }
   };
 

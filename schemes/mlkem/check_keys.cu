@@ -50,10 +50,9 @@ std::vector<Launch> plan(const mlkem::Params& params, const Batch& batch) {
                                                             .body = sk.from(params.sk_pk_offset()),
                                                             .body_bytes = params.pk_bytes(),
                                                             .digest = hash}),
-          method_stage(hw::launch<CheckKeys>(
-              "compare", batch.count * warp_size,
-              {batch.count, params.k, batch[field::pk], sk.from(params.sk_hash_offset()), hash,
-               batch[field::pk_status], batch[field::sk_status]}))};
+          method_stage(hw::launch_by_warp<CheckKeys>(
+              "compare", {batch.count, params.k, batch[field::pk], sk.from(params.sk_hash_offset()),
+                          hash, batch[field::pk_status], batch[field::sk_status]}))};
 }
 
 // The checks use no NTT, so no method applies to them.

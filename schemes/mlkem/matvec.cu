@@ -9,9 +9,11 @@ namespace {
 /// vector's work among the rows of one warp whatever the source says.
 template <class Structure, unsigned k, bool shared>
 struct Matvec {
-  static constexpr KernelTraits traits{.default_block = 128, .max_block = 512};
-  static constexpr unsigned warps_per_item = shared ? 1 : k;
   using Layout = Runs<4>;
+  using Product = VectorProduct<Structure, Layout, k, shared>;
+  static constexpr KernelTraits traits{.default_block = 128,
+                                       .max_block = Product::registers > 64 ? 384 : 512};
+  static constexpr unsigned warps_per_item = shared ? 1 : k;
 
   struct Args {
     size_t count;  ///< Of warps.
@@ -26,8 +28,7 @@ struct Matvec {
       const auto poly = [&](Items items, unsigned i) {
         return load_poly<Input::residues, Layout>(hw::item<uint32_t>(items, index), i);
       };
-      const VectorProduct<Structure, Layout, k, shared> product(
-          make_polys<k>([&](unsigned j) { return poly(args.vector, j); }));
+      const Product product(make_polys<k>([&](unsigned j) { return poly(args.vector, j); }));
       PQ_UNROLL
       for (unsigned step = 0; step < k / warps_per_item; ++step) {
         const unsigned i = warp % warps_per_item + step;
@@ -39,9 +40,9 @@ struct Matvec {
   }
 
   static std::vector<Launch> plan(const Batch& batch) {
-    namespace inner = mlkem::inner;
-    return {item_stage<Matvec>("matvec", {batch.count * warps_per_item, batch[inner::matrix],
-                                          batch[inner::input], batch[inner::output]})};
+    return {method_stage(
+        hw::launch_by_warp<Matvec>("matvec", {batch.count * warps_per_item, batch[field::matrix],
+                                              batch[field::input], batch[field::output]}))};
   }
 };
 

@@ -6,22 +6,20 @@
 
 namespace pqbench::PQ_TARGET::kyber {
 
-template <class K>
-Launch item_stage(const char* name, const typename K::Args& args) {
-  return method_stage(hw::launch<K>(name, args.count * warp_size, args));
-}
-
 template <class Pke>
 Arithmetic arithmetic() {
-  return {
-      [](const KeygenArgs& args) {
-        return item_stage<typename Pke::Keygen>("generate-keys", args);
-      },
-      [](const EncryptArgs& args) { return item_stage<typename Pke::Encrypt>("encrypt", args); },
-      [](const EncryptArgs& args) {
-        return item_stage<typename Pke::Reencrypt>("reencrypt", args);
-      },
-      [](const DecryptArgs& args) { return item_stage<typename Pke::Decrypt>("decrypt", args); }};
+  return {[](const KeygenArgs& args) {
+            return method_stage(hw::launch_by_warp<typename Pke::Keygen>("generate-keys", args));
+          },
+          [](const EncryptArgs& args) {
+            return method_stage(hw::launch_by_warp<typename Pke::Encrypt>("encrypt", args));
+          },
+          [](const EncryptArgs& args) {
+            return method_stage(hw::launch_by_warp<typename Pke::Reencrypt>("reencrypt", args));
+          },
+          [](const DecryptArgs& args) {
+            return method_stage(hw::launch_by_warp<typename Pke::Decrypt>("decrypt", args));
+          }};
 }
 
 /// The KEM and PKE operations of every parameter set. These are twelve large kernels.
@@ -37,11 +35,11 @@ void add_kem(Registry& registry, Variant variant, const char* matvec = "schoolbo
 template <class K>
 void add_poly_kernel(Registry& registry, const char* op, const Variant& variant) {
   const auto plan = [op](const Batch& batch) {
-    const Items output = batch[mlkem::inner::output];
+    const Items output = batch[field::output];
     const size_t polys = batch.count * output.stride / (4 * encoded_words(16));
     return std::vector{method_stage(
         hw::launch<K>(op, (polys + K::group - 1) / K::group * warp_size,
-                      {polys, reinterpret_cast<const uint32_t*>(batch[mlkem::inner::input].base),
+                      {polys, reinterpret_cast<const uint32_t*>(batch[field::input].base),
                        reinterpret_cast<uint32_t*>(output.base)}))};
   };
   for (const mlkem::Params& params : mlkem::parameter_sets) {

@@ -50,15 +50,12 @@ inline constexpr std::array<Params, 6> parameter_sets{{
 inline constexpr unsigned transform_chain_links = 32;
 inline constexpr unsigned product_chain_links = 64;
 
-/// Buffers of the inner scheme and of the bare kernels.
+/// Buffers of the inner scheme.
 namespace inner {
 inline constexpr const char* d = "d";
 inline constexpr const char* sk = "pke_sk";
 inline constexpr const char* m = "m";
 inline constexpr const char* r = "r";
-inline constexpr const char* input = "input";
-inline constexpr const char* output = "output";
-inline constexpr const char* matrix = "matrix";
 }  // namespace inner
 
 }  // namespace pqbench::mlkem

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "schemes/bit_fields.hpp"
 #include "schemes/mlkem/reference_ring.hpp"
 #include "schemes/symmetric.hpp"
 
@@ -39,12 +40,6 @@ class Noise {
   uint8_t nonce_ = 0;
 };
 
-/// Polynomial i of a string with d bits a coefficient.
-template <class View>
-View part(View bytes, unsigned d, unsigned i) {
-  return bytes.subspan(size_t{32} * d * i, size_t{32} * d);
-}
-
 template <class Row>
 Poly dot(Row row, const Vector& vector) {
   Poly sum{};
@@ -65,8 +60,8 @@ void pke_keygen(const Params& params, ByteView d, ByteSpan ek, ByteSpan dk) {
   const Vector e = noise.next_transformed(params.eta1, params.k);
   for (unsigned i = 0; i < params.k; ++i) {
     const Poly t = dot([&](unsigned j) { return sample_ntt(rho, j, i); }, s) + e[i];
-    byte_encode(12, t, part(ek, 12, i));
-    byte_encode(12, s[i], part(dk, 12, i));
+    byte_encode(12, t, poly_at(ek, 12, i));
+    byte_encode(12, s[i], poly_at(dk, 12, i));
   }
   std::ranges::copy(rho, ek.last(seed_bytes).begin());
 }
@@ -79,11 +74,12 @@ void pke_encrypt(const Params& params, ByteView ek, ByteView m, ByteView r, Byte
   for (unsigned i = 0; i < params.k; ++i) {
     const Poly u = inverse_ntt(dot([&](unsigned j) { return sample_ntt(rho, i, j); }, y)) +
                    noise.next(Sizes::eta2);
-    byte_encode(params.du, compress(params.du, u), part(c, params.du, i));
+    byte_encode(params.du, compress(params.du, u), poly_at(c, params.du, i));
   }
   const Poly mu = decompress(1, byte_decode(1, m));
-  const Poly v = inverse_ntt(dot([&](unsigned j) { return byte_decode(12, part(ek, 12, j)); }, y)) +
-                 noise.next(Sizes::eta2) + mu;
+  const Poly v =
+      inverse_ntt(dot([&](unsigned j) { return byte_decode(12, poly_at(ek, 12, j)); }, y)) +
+      noise.next(Sizes::eta2) + mu;
   byte_encode(params.dv, compress(params.dv, v), c.last(size_t{32} * params.dv));
 }
 
@@ -91,11 +87,11 @@ void pke_encrypt(const Params& params, ByteView ek, ByteView m, ByteView r, Byte
 void pke_decrypt(const Params& params, ByteView dk, ByteView c, ByteSpan m) {
   Vector u(params.k);
   for (unsigned i = 0; i < params.k; ++i) {
-    u[i] = ntt(decompress(params.du, byte_decode(params.du, part(c, params.du, i))));
+    u[i] = ntt(decompress(params.du, byte_decode(params.du, poly_at(c, params.du, i))));
   }
   const Poly v = decompress(params.dv, byte_decode(params.dv, c.last(size_t{32} * params.dv)));
   const Poly w =
-      v - inverse_ntt(dot([&](unsigned j) { return byte_decode(12, part(dk, 12, j)); }, u));
+      v - inverse_ntt(dot([&](unsigned j) { return byte_decode(12, poly_at(dk, 12, j)); }, u));
   byte_encode(1, compress(1, w), m);
 }
 
@@ -143,7 +139,7 @@ void decaps(const Params& params, ByteView dk, ByteView c, ByteSpan key) {
 bool passes_modulus_check(const Params& params, ByteView ek) {
   Bytes again(params.vector_bytes());
   for (unsigned i = 0; i < params.k; ++i) {
-    byte_encode(12, byte_decode(12, part(ek, 12, i)), part(ByteSpan(again), 12, i));
+    byte_encode(12, byte_decode(12, poly_at(ek, 12, i)), poly_at(ByteSpan(again), 12, i));
   }
   return std::ranges::equal(again, ek.first(again.size()));
 }

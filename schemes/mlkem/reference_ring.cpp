@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "schemes/bit_fields.hpp"
 #include "schemes/symmetric.hpp"
 
 namespace pqbench::mlkem::reference {
@@ -58,32 +59,12 @@ Poly decompress(unsigned d, Poly f) {
 }
 
 /// Algorithm 5.
-void byte_encode(unsigned d, const Poly& f, ByteSpan bytes) {
-  unsigned bits = 0;
-  unsigned held = 0;
-  size_t next = 0;
-  for (const unsigned x : f) {
-    bits |= x << held;
-    for (held += d; held >= 8; held -= 8, bits >>= 8) {
-      bytes[next++] = static_cast<uint8_t>(bits);
-    }
-  }
-}
+void byte_encode(unsigned d, const Poly& f, ByteSpan bytes) { write_fields(d, f, bytes); }
 
 /// Algorithm 6.
 Poly byte_decode(unsigned d, ByteView bytes) {
-  Poly f;
-  unsigned bits = 0;
-  unsigned held = 0;
-  size_t next = 0;
-  for (unsigned& x : f) {
-    for (; held < d; held += 8) {
-      bits |= unsigned{bytes[next++]} << held;
-    }
-    x = bits % (1U << d) % q;
-    bits >>= d;
-    held -= d;
-  }
+  auto f = read_fields<Poly>(d, bytes);
+  std::ranges::transform(f, f.begin(), [](unsigned x) { return x % q; });
   return f;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "schemes/mlkem/reference_ring.hpp"
-#include "schemes/symmetric.hpp"
+#include "schemes/operands.hpp"
 
 namespace pqbench::mlkem {
 namespace {
@@ -12,60 +12,25 @@ using reference::n;
 using reference::Poly;
 using reference::q;
 
-/// How an input polynomial lies in memory.
-struct Encoding {
-  size_t coefficient_bytes;
-  int least;
-  int most;
+constexpr OperandFormat residues{2, 0, q - 1};
+constexpr OperandFormat signed_bytes{1, INT8_MIN, INT8_MAX};
 
-  [[nodiscard]] size_t poly_bytes() const { return n * coefficient_bytes; }
-
-  [[nodiscard]] Poly read(ByteView bytes) const {
-    if (coefficient_bytes == 2) {
-      return reference::byte_decode(16, bytes);
-    }
-    Poly f;
-    for (unsigned i = 0; i < n; ++i) {
-      f[i] = (static_cast<int8_t>(bytes[i]) + q) % q;
-    }
-    return f;
+Poly read_poly(const OperandFormat& format, ByteView bytes, size_t index) {
+  Poly f;
+  for (size_t i = 0; i < n; ++i) {
+    f[i] = (format.read(bytes, index * n + i) + q) % q;
   }
-};
-
-constexpr Encoding residues{2, 0, q - 1};
-constexpr Encoding signed_bytes{1, INT8_MIN, INT8_MAX};
-
-/// Item 0 is uniform, so that a batch of one is typical. Then come polynomials of extreme values:
-/// constant ones, square waves of every period, and one in four with random extremes.
-Bytes make_polys(const char* buffer, const Encoding& encoding, size_t polys, uint64_t seed,
-                 size_t index) {
-  constexpr size_t last_wave = 18;
-  const Bytes random = seeded_bytes(seed, buffer, index, 2 * polys * n);
-  Bytes bytes;
-  for (size_t i = 0; i < polys * n; ++i) {
-    const int uniform = random[2 * i] + 256 * random[2 * i + 1];
-    int value = encoding.least + uniform % (encoding.most - encoding.least + 1);
-    if (index >= 1 && index <= last_wave) {
-      value =
-          ((i % n >> (last_wave - index) / 2) + index) % 2 == 1 ? encoding.most : encoding.least;
-    } else if (index % 4 == 3) {
-      value = uniform % 2 == 1 ? encoding.most : encoding.least;
-    }
-    for (size_t byte = 0; byte < encoding.coefficient_bytes; ++byte) {
-      bytes.push_back(static_cast<uint8_t>(value >> 8 * byte));
-    }
-  }
-  return bytes;
+  return f;
 }
 
 using PolyFunction = Poly (*)(const Poly&);
 
 /// Applies `function` to each polynomial of an item.
-Compute each_poly(const Encoding& encoding, PolyFunction function) {
+Compute each_poly(const OperandFormat& format, PolyFunction function) {
   return [=](std::span<const ByteView> in, std::span<const ByteSpan> out) {
-    for (size_t i = 0; i < out[0].size() / residues.poly_bytes(); ++i) {
-      const Poly f = encoding.read(in[0].subspan(i * encoding.poly_bytes()));
-      reference::byte_encode(16, function(f), out[0].subspan(i * residues.poly_bytes()));
+    for (size_t i = 0; i < out[0].size() / (residues.bytes * n); ++i) {
+      const Poly f = read_poly(format, in[0], i);
+      reference::byte_encode(16, function(f), out[0].subspan(i * residues.bytes * n));
     }
   };
 }
@@ -79,24 +44,23 @@ struct PolyOperation {
   size_t gpu_batch = 1 << 20;
   unsigned polys = 1;
 
-  [[nodiscard]] Workload workload(const Params& params, const Encoding& encoding) const {
+  [[nodiscard]] Workload workload(const Params& params, const OperandFormat& format) const {
     using Names = std::vector<std::string>;
-    return {
-        .scheme = params.name,
-        .op = op,
-        .precisions = encoding.coefficient_bytes == 1 ? Names{"int8"} : Names{"int16", "fp16"},
-        .inputs = {{inner::input, polys * encoding.poly_bytes()}},
-        .outputs = {{inner::output, polys * residues.poly_bytes()}},
-        .make_input =
-            [encoding, count = polys](uint64_t seed, size_t index) {
-              return Record{{inner::input, make_polys(inner::input, encoding, count, seed, index)}};
-            },
-        .reference = each_poly(encoding, reference),
-        .definition = each_poly(encoding, definition),
-        .cost = {.multiply_adds = polys * multiply_adds},
-        .gpu_batch = gpu_batch,
-        .cpu_batch = (size_t{1} << 22) / (polys * multiply_adds),
-        .is_counted = true};
+    return {.scheme = params.name,
+            .op = op,
+            .precisions = format.bytes == 1 ? Names{"int8"} : Names{"int16", "fp16"},
+            .inputs = {{field::input, polys * format.bytes * n}},
+            .outputs = {{field::output, polys * residues.bytes * n}},
+            .make_input =
+                [format, count = polys](uint64_t seed, size_t index) {
+                  return Record{{field::input, format.make(field::input, count * n, seed, index)}};
+                },
+            .reference = each_poly(format, reference),
+            .definition = each_poly(format, definition),
+            .cost = {.multiply_adds = polys * multiply_adds},
+            .gpu_batch = gpu_batch,
+            .cpu_batch = (size_t{1} << 22) / (polys * multiply_adds),
+            .is_counted = true};
   }
 };
 
@@ -143,17 +107,17 @@ Poly product_chain(const Poly& input) {
 
 Workload matvec_workload(const Params& params, bool shared_matrix) {
   const size_t k = params.k;
-  const size_t bytes = residues.poly_bytes();
+  const size_t bytes = residues.bytes * n;
   return {.scheme = params.name,
           .op = "matvec",
           .keys = shared_matrix ? "shared" : "distinct",
-          .inputs = {{inner::matrix, k * k * bytes, shared_matrix}, {inner::input, k * bytes}},
-          .outputs = {{inner::output, k * bytes}},
+          .inputs = {{field::matrix, k * k * bytes, shared_matrix}, {field::input, k * bytes}},
+          .outputs = {{field::output, k * bytes}},
           .make_input =
               [=](uint64_t seed, size_t index) {
-                return Record{{inner::matrix, make_polys(inner::matrix, residues, k * k, seed,
-                                                         shared_matrix ? 0 : index)},
-                              {inner::input, make_polys(inner::input, residues, k, seed, index)}};
+                return Record{{field::matrix, residues.make(field::matrix, k * k * n, seed,
+                                                            shared_matrix ? 0 : index)},
+                              {field::input, residues.make(field::input, k * n, seed, index)}};
               },
           .reference =
               [=](std::span<const ByteView> in, std::span<const ByteSpan> out) {
@@ -161,9 +125,8 @@ Workload matvec_workload(const Params& params, bool shared_matrix) {
                 for (size_t i = 0; i < k; ++i) {
                   Poly sum{};
                   for (size_t j = 0; j < k; ++j) {
-                    sum = sum + reference::multiply_ntts(
-                                    residues.read(in[0].subspan((i * k + j) * bytes)),
-                                    residues.read(in[1].subspan(j * bytes)));
+                    sum = sum + reference::multiply_ntts(read_poly(residues, in[0], i * k + j),
+                                                         read_poly(residues, in[1], j));
                   }
                   reference::byte_encode(16, sum, out[0].subspan(i * bytes));
                 }

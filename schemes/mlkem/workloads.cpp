@@ -1,6 +1,7 @@
 // The KEM and PKE operations of ML-KEM and Kyber, as workloads.
 #include <algorithm>
 
+#include "schemes/kem.hpp"
 #include "schemes/mlkem/reference.hpp"
 #include "schemes/mlkem/reference_ring.hpp"
 #include "schemes/mlkem/ring_workloads.hpp"
@@ -36,7 +37,7 @@ void add_inner_values(const Params& params, Record& record) {
 class InputMaker {
  public:
   InputMaker(const Params& params, uint64_t seed, size_t index, bool shared_key)
-      : params_(params), random_(seeded_bytes(seed, "spoiling", index, 4)) {
+      : params_(params), seed_(seed), index_(index) {
     record_[field::keygen_coins] =
         seeded_bytes(seed, field::keygen_coins, shared_key ? 0 : index, 2 * seed_bytes);
     record_[field::encaps_coins] = seeded_bytes(seed, field::encaps_coins, index, seed_bytes);
@@ -54,12 +55,14 @@ class InputMaker {
 
   /// Flips one bit among `count` bytes of a field.
   void flip_bit(const char* name, size_t first, size_t count) {
-    record_[name][first + position() % count] ^= 1U << random_[2] % 8;
+    flip_seeded_bit(ByteSpan(record_[name]).subspan(first, count), seed_, index_);
   }
 
   /// Sets one coefficient of the encapsulation key to q, the least value that must be refused.
   void break_modulus() {
-    const size_t first_bit = 12 * (position() % (size_t{reference::n} * params_.k));
+    const Bytes random = seeded_bytes(seed_, "broken coefficient", index_, 2);
+    const size_t first_bit =
+        12 * ((random[0] + 256 * random[1]) % (size_t{reference::n} * params_.k));
     for (size_t i = 0; i < 12; ++i) {
       uint8_t& byte = record_[field::pk][(first_bit + i) / 8];
       const size_t shift = (first_bit + i) % 8;
@@ -74,10 +77,10 @@ class InputMaker {
 
  private:
   ByteSpan add(const char* name, size_t bytes) { return record_[name] = Bytes(bytes); }
-  [[nodiscard]] size_t position() const { return random_[0] + 256 * random_[1]; }
 
   const Params& params_;
-  Bytes random_;
+  uint64_t seed_;
+  size_t index_;
   Record record_;
 };
 
@@ -86,11 +89,12 @@ struct Costs {
   explicit Costs(const Params& params)
       : k(params.k),
         matrix(3 * k * k),
-        first_noise(k * blocks(size_t{64} * params.eta1 - 1)),
-        pk_hash(blocks(params.pk_bytes())),
-        ct_hash(blocks(params.ct_bytes() + (params.round3 ? 0 : seed_bytes))) {}
+        first_noise(k * sponge_permutations(rate, seed_bytes, size_t{64} * params.eta1)),
+        pk_hash(sponge_permutations(rate, params.pk_bytes())),
+        ct_hash(sponge_permutations(rate, params.ct_bytes() + (params.round3 ? 0 : seed_bytes))) {}
 
-  static unsigned blocks(size_t bytes) { return static_cast<unsigned>(bytes / 136 + 1); }
+  static constexpr size_t rate = 136;
+
   static unsigned arithmetic(unsigned ntts, unsigned products) {
     return ntts * reference::transform_multiplications +
            products * reference::product_multiplications;

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from conftest import BUILD, machine
 
-TENSOR = {"IMMA", "HMMA"}
+SPECIAL = {"IMMA", "HMMA", "IDP"}
 
 
 def cuobjdump(option):
@@ -42,10 +42,15 @@ def opcodes():
         ("9Butterfly", set()),
         ("12ProductChain", set()),
         ("6Matvec", set()),
+        ("6Tensor", {"IMMA"}),
+        ("4Dp2a", {"IDP"}),
+        ("(saber|frodo).*10Schoolbook", set()),
     ],
 )
-def test_only_tensor_methods_hold_tensor_instructions(opcodes, name, expected):
-    kernels = {kernel: held & TENSOR for kernel, held in opcodes.items() if name in kernel}
+def test_only_their_own_methods_hold_tensor_and_dot_product_instructions(opcodes, name, expected):
+    kernels = {
+        kernel: held & SPECIAL for kernel, held in opcodes.items() if re.search(name, kernel)
+    }
     assert len(kernels) >= 3
     assert kernels == dict.fromkeys(kernels, expected)
 

@@ -5,16 +5,22 @@ import pytest
 
 def test_every_implementation_passes_its_known_answers_and_its_pool(pqbench, backend):
     # ML-KEM and Kyber share the kernels of each method, so the emulator need run only one of them.
-    selections = ["--scheme ml-kem-* --keys distinct", "--scheme kyber-* --precision fp16"]
+    # FrodoKEM's sets share all theirs, and each set runs on its vector file.
+    selections = [
+        "--scheme ml-kem-* --keys distinct --batch 23",
+        "--scheme kyber-* --precision fp16 --batch 23",
+        "--scheme *saber --batch 7",
+        "--scheme efrodokem-640-shake,frodokem-640-aes",
+    ]
     for selection in selections if backend == "emulator" else ["--keys distinct"]:
-        done = pqbench.run(f"verify --backend {backend} --batch 23 {selection}")
+        done = pqbench.run(f"verify --backend {backend} {selection}")
         passed, _, total = done.stdout.splitlines()[-1].split()[:3]
         assert int(passed) >= 50
         assert passed == total or backend == "cuda"
 
 
 def test_shared_keys_pass(pqbench, backend):
-    schemes = "*" if backend == "cuda" else "ml-kem-512,kyber-1024"
+    schemes = "ml-kem-*,kyber-*" if backend == "cuda" else "ml-kem-512,kyber-1024"
     rows = pqbench.rows(
         f"--backend {backend} --scheme {schemes} --op encaps,decaps,pke-enc,pke-dec --keys shared "
         "--method butterfly,3-phase --batch 7 --min-samples 1 --min-time 0"
@@ -63,6 +69,22 @@ def test_a_block_that_a_kernel_cannot_take_is_unsupported_with_the_reason(pqbenc
 def test_ml_kem_768_needs_under_16_kb_an_item(pqbench, backend):
     rows = pqbench.rows(f"--backend {backend} --scheme ml-kem-768 --batch 4 --min-samples 1")
     assert all(0 < row["device_bytes"] / 4 < 16000 for row in rows)
+
+
+def test_frodo_976_needs_under_256_kb_an_item(pqbench, backend):
+    options = f"--backend {backend} --scheme frodokem-976-aes --method tensor --batch 1"
+    rows = pqbench.rows(f"{options} --min-samples 1")
+    assert [0 < row["device_bytes"] < 256000 for row in rows] == [True] * 3
+    kinds = {stage["name"].split("-")[0] for row in rows for stage in row["stages"]}
+    assert kinds == {"hash", "sample", "product", "pack", "unpack", "compare"}
+
+
+def test_frodos_products_take_a_last_tile_that_is_not_full(pqbench, backend):
+    words = "--scheme efrodokem-976-shake --op matmul --batch 2 --grid 1,auto --keys distinct"
+    assert (
+        "10 of 10 configurations passed"
+        in pqbench.run(f"verify --backend {backend} {words}").stdout
+    )
 
 
 def test_keys_past_4_gib_are_right(pqbench, cuda):

@@ -44,6 +44,20 @@ def test_the_rsp_files_pass_under_the_scheme_that_their_content_gives(
     assert schemes == [f"{family}-{size}" for size in (1024, 512, 768)]
 
 
+def test_sabers_files_pass(pqbench, backend, vectors):
+    done = pqbench.run(f"verify --backend {backend}", vectors / "saber")
+    assert "30 of 30 cases passed" in done.stdout
+
+
+@pytest.mark.parametrize("family", ["efrodokem", "frodokem"])
+def test_frodos_files_of_one_name_are_told_apart_and_pass(pqbench, backend, vectors, family):
+    method = "tensor" if family == "efrodokem" else "dp2a"
+    words = f"verify --backend {backend} --keys distinct --method {method}"
+    *table, _, summary = pqbench.run(words, vectors / family).stdout.splitlines()[1:]
+    assert summary.startswith("12 of 12 cases passed")
+    assert all(line.split()[-4] in line.split()[0].lower() for line in table)
+
+
 @pytest.mark.parametrize(
     "names",
     [

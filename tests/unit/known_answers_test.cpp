@@ -18,7 +18,7 @@ TEST_CASE("every scheme's reference gives its published digest", "[kat]") {
       ++schemes;
     }
   }
-  REQUIRE(schemes >= 6);
+  REQUIRE(schemes >= 21);
 }
 
 TEST_CASE("one changed bit, or another scheme's name, loses the digest", "[kat]") {
@@ -38,7 +38,7 @@ TEST_CASE("two draws from NIST's generator differ from one of their joint length
   CHECK(to_hex(Drbg(seed).draw(64)).substr(64).starts_with("B505D7CFAD1B4974"));
 }
 
-TEST_CASE("ML-KEM's Keccak counts are the fewest that it needs", "[kat]") {
+TEST_CASE("Keccak counts are the fewest that each scheme needs", "[kat]") {
   const auto counts = [](const char* scheme) {
     std::vector<unsigned> permutations;
     for (const char* op : {"keygen", "encaps", "decaps"}) {
@@ -49,6 +49,7 @@ TEST_CASE("ML-KEM's Keccak counts are the fewest that it needs", "[kat]") {
   CHECK(counts("ml-kem-512") == std::vector<unsigned>{27, 26, 26});
   CHECK(counts("ml-kem-768") == std::vector<unsigned>{43, 44, 44});
   CHECK(counts("ml-kem-1024") == std::vector<unsigned>{69, 70, 70});
+  CHECK(counts("saber") == std::vector<unsigned>{37, 48, 39});
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ std::vector<Record> worst_inputs(Poly (*transform)(const Poly&), int least, int 
   std::vector<Record> records;
   for (unsigned output = 0; output < n; output += 2) {
     for (unsigned pattern = 0; pattern < 4; ++pattern) {
-      Bytes& poly = records.emplace_back()[mlkem::inner::input];
+      Bytes& poly = records.emplace_back()[field::input];
       for (unsigned input = 0; input < n; ++input) {
         const int centred = static_cast<int>((weights[input & ~1U][output] + q / 2) % q - q / 2);
         const int weight = pattern / 2 == 0 ? centred : static_cast<int8_t>(centred);

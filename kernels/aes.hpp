@@ -1,0 +1,109 @@
+// AES-128 (FIPS 197) by table, a thread to a block. Its addresses follow the key and the data, so
+// it is only for public ones.
+#pragma once
+
+#include "kernels/hw/hw.hpp"
+
+namespace pqbench::PQ_TARGET::aes {
+
+constexpr uint32_t times_x(uint32_t byte) { return (byte << 1 ^ (byte >> 7) * 0x1B) & 0xFF; }
+
+/// SubBytes then MixColumns of a column's first byte: 2s, s, s, 3s from the low byte up.
+struct RoundTable {
+  std::array<uint32_t, 256> at{};
+
+  constexpr RoundTable() {
+    // x + 1 generates the field, and the inverse of its i-th power is its (255 - i)-th.
+    std::array<uint32_t, 256> powers{};
+    powers[0] = 1;
+    for (unsigned i = 1; i < 256; ++i) {
+      powers[i] = powers[i - 1] ^ times_x(powers[i - 1]);
+    }
+    at[0] = column(0);
+    for (unsigned i = 0; i < 255; ++i) {
+      at[powers[i]] = column(powers[255 - i]);
+    }
+  }
+
+  static constexpr uint32_t column(uint32_t inverse) {
+    const uint32_t spread = inverse ^ inverse << 1 ^ inverse << 2 ^ inverse << 3 ^ inverse << 4;
+    const uint32_t s = (spread ^ spread >> 8 ^ 0x63) & 0xFF;
+    return times_x(s) | s << 8 | s << 16 | (times_x(s) ^ s) << 24;
+  }
+};
+
+/// A copy of the table in each bank of shared memory, so that no two lanes ever conflict.
+struct SharedTable {
+  std::array<std::array<uint32_t, warp_size>, 256> at;
+
+  /// For the whole block to call.
+  PQ_DEVICE void fill() {
+    for (unsigned i = hw::warp_index(); i < at.size(); i += hw::block_warps()) {
+      at[i][hw::lane()] = hw::load(&hw::table<RoundTable>.at[i]);
+    }
+    hw::sync_block();
+  }
+};
+
+/// Four columns, each with its first byte lowest.
+using Block = hw::Fragment<4>;
+
+class Cipher {
+ public:
+  PQ_DEVICE Cipher(const SharedTable& table, const Block& key) : table_(&table.at[0][hw::lane()]) {
+    keys_[0] = key;
+    uint32_t constant = 1;
+    PQ_UNROLL
+    for (unsigned round = 1; round <= rounds; ++round, constant = times_x(constant)) {
+      const uint32_t rotated = rotate_left(keys_[round - 1][3], 3);
+      uint32_t word = substitute({rotated, rotated, rotated, rotated}, 0) ^ constant;
+      PQ_UNROLL
+      for (unsigned c = 0; c < 4; ++c) {
+        keys_[round][c] = word ^= keys_[round - 1][c];
+      }
+    }
+  }
+
+  [[nodiscard]] PQ_DEVICE Block encrypt(Block state) const {
+    PQ_UNROLL
+    for (unsigned round = 0; round <= rounds; ++round) {
+      Block next;
+      PQ_UNROLL
+      for (unsigned c = 0; c < 4; ++c) {
+        next[c] = keys_[round][c] ^ (round == 0       ? state[c]
+                                     : round < rounds ? mix(state, c)
+                                                      : substitute(state, c));
+      }
+      state = next;
+    }
+    return state;
+  }
+
+ private:
+  static constexpr unsigned rounds = 10;
+
+  static PQ_DEVICE uint32_t rotate_left(uint32_t word, unsigned bytes) {
+    return hw::funnel_right(word, word, 32 - 8 * bytes);
+  }
+
+  /// The entry for the byte that ShiftRows brings to this row of column c.
+  [[nodiscard]] PQ_DEVICE uint32_t look_up(const Block& state, unsigned c, unsigned row) const {
+    return table_[hw::pick_bytes(state[(c + row) % 4], 0, 0x4440 + row) * warp_size];
+  }
+
+  [[nodiscard]] PQ_DEVICE uint32_t mix(const Block& state, unsigned c) const {
+    return look_up(state, c, 0) ^ rotate_left(look_up(state, c, 1), 1) ^
+           rotate_left(look_up(state, c, 2), 2) ^ rotate_left(look_up(state, c, 3), 3);
+  }
+
+  /// Byte 1 of an entry is the S-box's.
+  [[nodiscard]] PQ_DEVICE uint32_t substitute(const Block& state, unsigned c) const {
+    return hw::pick_bytes(hw::pick_bytes(look_up(state, c, 0), look_up(state, c, 1), 0x51),
+                          hw::pick_bytes(look_up(state, c, 2), look_up(state, c, 3), 0x51), 0x5410);
+  }
+
+  const uint32_t* table_;
+  std::array<Block, rounds + 1> keys_;
+};
+
+}  // namespace pqbench::PQ_TARGET::aes

@@ -1,0 +1,73 @@
+// SHAKE with an input and an output of any length. A sponge is serial, so a thread holds an item's.
+#pragma once
+
+#include "kernels/sha3.hpp"
+
+namespace pqbench::PQ_TARGET::keccak {
+
+/// The first `bytes` of each item, a multiple of 8.
+struct Field {
+  Items items{};
+  size_t bytes = 0;
+};
+
+struct XofArgs {
+  size_t count = 0;
+  int leading_byte = -1;  ///< Goes before the rest, unless it is negative.
+  Field first{};
+  Field second{};
+  Field output{};
+};
+
+template <class Function>
+struct Xof {
+  static constexpr KernelTraits traits{.default_block = 64, .max_block = 128};
+  using Args = XofArgs;
+
+  static PQ_DEVICE State absorb(const Args& args, size_t index) {
+    const auto first_words = static_cast<unsigned>(args.first.bytes / sizeof(Word));
+    const auto words = static_cast<unsigned>(first_words + args.second.bytes / sizeof(Word));
+    const Word* first = hw::item<Word>(args.first.items, index);
+    const Word* second = hw::item<Word>(args.second.items, index);
+    const auto word = [&](unsigned i) {
+      return hw::load(i < first_words ? first + i : second + (i - first_words));
+    };
+    if (args.leading_byte < 0) {
+      return Function::digest(words, Function::ending(), word);
+    }
+    const auto byte_before = [&](unsigned i) {
+      return i == 0 ? args.leading_byte : word(i - 1).word[1] >> 24;
+    };
+    return Function::digest(words, Function::ending(byte_before(words), 1), [&](unsigned i) {
+      const auto [low, high] = word(i).word;
+      return Word{low << 8 | byte_before(i), hw::funnel_right(low, high, 24)};
+    });
+  }
+
+  static PQ_DEVICE void run(const Args& args) {
+    const auto words = static_cast<unsigned>(args.output.bytes / sizeof(Word));
+    for (size_t index = hw::grid_thread(); index < args.count; index += hw::grid_threads()) {
+      State state = absorb(args, index);
+      Word* output = hw::item<Word>(args.output.items, index);
+      for (unsigned left = words;; left -= Function::rate, output += Function::rate) {
+        PQ_UNROLL
+        for (unsigned i = 0; i < Function::rate; ++i) {
+          if (i < left) {
+            output[i] = state[i];
+          }
+        }
+        if (left <= Function::rate) {
+          break;
+        }
+        permute(state);
+      }
+    }
+  }
+};
+
+template <class Function>
+Launch xof_stage(const char* name, const XofArgs& arguments) {
+  return hw::launch<Xof<Function>>(name, arguments.count, arguments);
+}
+
+}  // namespace pqbench::PQ_TARGET::keccak

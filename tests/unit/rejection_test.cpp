@@ -1,0 +1,41 @@
+// Implicit rejection in Saber and FrodoKEM, which their known-answer files never reach.
+#include "kat/text.hpp"
+#include "schemes/registry.hpp"
+#include "tests/unit/devices.hpp"
+
+namespace pqbench {
+namespace {
+
+TEST_CASE("the first known answer with its first bit flipped gets the authors' rejection key") {
+  // The keys' first 8 bytes, as the authors' reference code gives them.
+  for (const auto& [scheme, key] : {std::pair{"saber", "3158EAA761FD6C5E"},
+                                    std::pair{"efrodokem-640-shake", "E81FD430A1B0FE68"},
+                                    std::pair{"frodokem-640-shake", "B1B3E91B22BBE36F"}}) {
+    Record record = make_known_answers(scheme).records.front();
+    record[field::ct].front() ^= 1;
+    record[field::ss] =
+        expected_outputs(Registry::instance().workload(scheme, "decaps"), record)[field::ss];
+    REQUIRE(to_hex(record[field::ss]).starts_with(key));
+    test::require_all_pass({{"scheme", scheme}, {"op", "decaps"}}, std::array{record});
+  }
+}
+
+TEST_CASE("a change to any part of a ciphertext is rejected, and leaves its neighbour alone") {
+  for (const char* scheme : {"lightsaber", "firesaber", "frodokem-640-aes"}) {
+    const Workload& decaps = Registry::instance().workload(scheme, "decaps");
+    Record honest = decaps.make_input(5, 0);
+    std::vector<Record> records{honest};
+    const size_t bytes = honest[field::ct].size();
+    // The rounded vector, the message's carrier, and the last byte: FrodoKEM's salt.
+    for (const size_t byte : {bytes / 2, bytes - 40, bytes - 1}) {
+      Record& altered = records.emplace_back(honest);
+      altered[field::ct][byte] ^= 1;
+      altered[field::ss] = expected_outputs(decaps, altered)[field::ss];
+      REQUIRE(altered[field::ss] != honest[field::ss]);
+    }
+    test::require_all_pass({{"scheme", scheme}, {"op", "decaps"}, {"keys", "distinct"}}, records);
+  }
+}
+
+}  // namespace
+}  // namespace pqbench
