@@ -11,13 +11,13 @@
 namespace pqbench {
 
 const std::array<NameAxis, 9> name_axes{{
-    {"scheme", "Parameter sets: ml-kem-768, 'kyber-*'",
+    {"scheme", "Parameter sets: ml-kem-768, saber, 'frodokem-*'",
      [](const Implementation& i) -> AxisValue { return i.workload->scheme; }},
-    {"op", "Operations: keygen, encaps, decaps, pke-enc, ntt",
+    {"op", "Operations: keygen, encaps, decaps, pke-enc, ntt, matvec",
      [](const Implementation& i) -> AxisValue { return i.workload->op; }},
-    {"method", "NTTs and products: butterfly, 3-phase",
+    {"method", "NTTs and products: butterfly, 3-phase, dp2a, tensor",
      [](const Implementation& i) { return i.variant.method; }},
-    {"precision", "How the widest input is held: int8, int16",
+    {"precision", "How the widest input is held: int8, int16, int32, fp16",
      [](const Implementation& i) { return i.variant.precision; }},
     {"split", "How limbs are multiplied on tensor cores",
      [](const Implementation& i) { return i.variant.split; }},

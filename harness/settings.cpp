@@ -48,7 +48,8 @@ const std::array<Setting, 10> setting_table{{
      [](Settings& s, Text text) { s.device = parse_whole_number(text, 0, 1023); }},
     {"seed", "N", "What all inputs follow from (default: 0)", From::verify,
      [](Settings& s, Text text) { s.seed = parse_whole_number(text, 0, UINT64_MAX); }},
-    {"pool", "N|all", "Distinct inputs that a batch repeats (default: 1021)", From::verify,
+    {"pool", "N|all", "Distinct inputs that a batch repeats (default: 1021; Frodo 31)",
+     From::verify,
      [](Settings& s, Text text) {
        s.pool = name_matches("all", text) ? Settings::whole_batch
                                           : parse_whole_number(text, 1, UINT32_MAX);

@@ -50,7 +50,7 @@ using Block = hw::Fragment<4>;
 
 class Cipher {
  public:
-  PQ_DEVICE Cipher(const SharedTable& table, const Block& key) : table_(&table.at[0][hw::lane()]) {
+  PQ_DEVICE Cipher(const SharedTable& table, const Block& key) : table_(table) {
     keys_[0] = key;
     uint32_t constant = 1;
     PQ_UNROLL
@@ -88,7 +88,10 @@ class Cipher {
 
   /// The entry for the byte that ShiftRows brings to this row of column c.
   [[nodiscard]] PQ_DEVICE uint32_t look_up(const Block& state, unsigned c, unsigned row) const {
-    return table_[hw::pick_bytes(state[(c + row) % 4], 0, 0x4440 + row) * warp_size];
+    // One dot product picks the byte and makes its offset, and leaves the logic pipe free.
+    const uint32_t offset =
+        hw::dp4a(state[(c + row) % 4], sizeof table_.at[0] << 8 * row, 4 * hw::lane());
+    return *reinterpret_cast<const uint32_t*>(reinterpret_cast<const std::byte*>(&table_) + offset);
   }
 
   [[nodiscard]] PQ_DEVICE uint32_t mix(const Block& state, unsigned c) const {
@@ -102,7 +105,7 @@ class Cipher {
                           hw::pick_bytes(look_up(state, c, 2), look_up(state, c, 3), 0x51), 0x5410);
   }
 
-  const uint32_t* table_;
+  const SharedTable& table_;
   std::array<Block, rounds + 1> keys_;
 };
 

@@ -1,5 +1,9 @@
 // SHAKE with an input and an output of any length. A sponge is serial, so a thread holds an item's.
+// The warp writes each block of output together, since scattered 8-byte stores would halve the
+// rate.
 #pragma once
+
+#include <algorithm>
 
 #include "kernels/sha3.hpp"
 
@@ -21,7 +25,10 @@ struct XofArgs {
 
 template <class Function>
 struct Xof {
-  static constexpr KernelTraits traits{.default_block = 64, .max_block = 128};
+  /// Both rates are odd, which keeps the rows free of bank conflicts.
+  using Shared = std::array<std::array<Word, Function::rate>, warp_size>;
+  static constexpr KernelTraits traits{
+      .default_block = 64, .max_block = 128, .shared_per_warp = sizeof(Shared)};
   using Args = XofArgs;
 
   static PQ_DEVICE State absorb(const Args& args, size_t index) {
@@ -45,21 +52,28 @@ struct Xof {
   }
 
   static PQ_DEVICE void run(const Args& args) {
+    auto& blocks = hw::warp_shared<Shared>();
+    const unsigned lane = hw::lane();
     const auto words = static_cast<unsigned>(args.output.bytes / sizeof(Word));
-    for (size_t index = hw::grid_thread(); index < args.count; index += hw::grid_threads()) {
-      State state = absorb(args, index);
-      Word* output = hw::item<Word>(args.output.items, index);
-      for (unsigned left = words;; left -= Function::rate, output += Function::rate) {
+    for (size_t first = hw::grid_thread() - lane; first < args.count; first += hw::grid_threads()) {
+      const auto live = static_cast<unsigned>(std::min<size_t>(args.count - first, +warp_size));
+      State state = absorb(args, first + std::min(lane, live - 1));
+      for (unsigned done = 0; done < words; done += Function::rate) {
+        if (done > 0) {
+          permute(state);
+        }
         PQ_UNROLL
         for (unsigned i = 0; i < Function::rate; ++i) {
-          if (i < left) {
-            output[i] = state[i];
+          blocks[lane][i] = state[i];
+        }
+        hw::sync_warp();
+        if (lane < Function::rate && done + lane < words) {
+          PQ_UNROLL_BY(8)
+          for (unsigned row = 0; row < live; ++row) {
+            hw::item<Word>(args.output.items, first + row)[done + lane] = blocks[row][lane];
           }
         }
-        if (left <= Function::rate) {
-          break;
-        }
-        permute(state);
+        hw::sync_warp();
       }
     }
   }

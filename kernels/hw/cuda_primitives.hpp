@@ -110,6 +110,9 @@ PQ_DEVICE int32_t dp2a(uint32_t pair, uint32_t bytes, int32_t sum) {
   return sum;
 }
 
+/// The sum, plus the four products of unsigned bytes.
+PQ_DEVICE uint32_t dp4a(uint32_t a, uint32_t b, uint32_t sum) { return __dp4a(a, b, sum); }
+
 /// Adds to a word of global memory that other threads add to as well.
 PQ_DEVICE void atomic_add(uint64_t* address, uint64_t value) {
   asm volatile("red.global.add.u64 [%0], %1;" ::"l"(address), "l"(value) : "memory");

@@ -128,6 +128,10 @@ int32_t dot_bytes(uint32_t a, uint32_t b) {
   return sum;
 }
 
+inline uint32_t dp4a(uint32_t a, uint32_t b, uint32_t sum) {
+  return sum + dot_bytes<uint8_t, uint8_t>(a, b);
+}
+
 inline IntSums mma_s8_s8(Fragment<2> a, Fragment<1> b, IntSums sums = {}) {
   return mma(a, b, sums, dot_bytes<int8_t, int8_t>);
 }

@@ -165,7 +165,7 @@ struct Tensor {
 
   /// The Toeplitz matrix takes 32 registers, and each row 8 more and its loads.
   static constexpr unsigned max_block(unsigned rows) {
-    return rows == 1 ? 512 : rows < 5 ? 384 : 256;
+    return rows == 1 ? 512 : rows < 4 ? 384 : 256;
   }
 
   /// Lane 4g + t is left with v = 2g and 2g + 1, for u = 2t, 2t + 1, 2t + 8 and 2t + 9.

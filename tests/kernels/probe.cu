@@ -86,7 +86,8 @@ struct Probe {
       case 13:
         return through_wmma(x);
       default:
-        return padded(hw::dp2a<0>(x[0], x[1], sums[0]), hw::dp2a<1>(x[0], x[1], sums[1]));
+        return padded(hw::dp2a<0>(x[0], x[1], sums[0]), hw::dp2a<1>(x[0], x[1], sums[1]),
+                      hw::dp4a(x[0], x[1], x[2]));
     }
   }
 
