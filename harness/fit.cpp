@@ -24,16 +24,6 @@ const Workload& workload(const std::string& scheme, const char* op) {
 
 const Kem& kem(const std::string& scheme) { return *workload(scheme, "keygen").kem; }
 
-std::vector<std::string> kem_schemes() {
-  std::vector<std::string> schemes;
-  for (const Workload& entry : Registry::instance().workloads()) {
-    if (entry.kem && entry.op == "keygen") {
-      schemes.push_back(entry.scheme);
-    }
-  }
-  return schemes;
-}
-
 std::map<std::string, size_t> field_sizes(const std::string& scheme) {
   std::map<std::string, size_t> sizes;
   for (const char* op : kem_ops) {
@@ -48,7 +38,7 @@ std::map<std::string, size_t> field_sizes(const std::string& scheme) {
 
 /// The schemes with the suite's sizes. One that the file declares comes first.
 std::vector<std::string> candidates(const Suite& suite) {
-  std::vector<std::string> schemes = kem_schemes();
+  std::vector<std::string> schemes = Registry::instance().kem_schemes();
   if (!suite.declared_scheme) {
     std::erase_if(schemes, [&](const std::string& scheme) {
       return find_wrong_length(scheme, suite.cases.front().fields).has_value();

@@ -18,17 +18,24 @@ bool is_kem_op(const Implementation* implementation) {
   return op == "keygen" || op == "encaps" || op == "decaps";
 }
 
-/// Keeps the KEM operations of each scheme that has any among the chosen.
-void keep_default_ops(Chosen& chosen) {
-  std::set<std::string> with_kem;
-  for (const Implementation* implementation : chosen) {
-    if (is_kem_op(implementation)) {
-      with_kem.insert(implementation->workload->scheme);
-    }
+/// Keeps the KEM operations, and a bare shape's own. If that would be none, the default yields to
+/// the operations that have all the axes given.
+void keep_default_ops(Chosen& chosen, const Selection& selection) {
+  const std::vector<std::string> kems = Registry::instance().kem_schemes();
+  const auto is_other_op = [&](const Implementation* implementation) {
+    return !is_kem_op(implementation) &&
+           std::ranges::count(kems, implementation->workload->scheme) > 0;
+  };
+  const auto lacks_an_axis = [&](const Implementation* implementation) {
+    return std::ranges::any_of(name_axes, [&](const NameAxis& axis) {
+      return selection.names.contains(axis.name) && !axis.value(*implementation);
+    });
+  };
+  if (std::ranges::all_of(chosen, is_other_op)) {
+    std::erase_if(chosen, lacks_an_axis);
+  } else {
+    std::erase_if(chosen, is_other_op);
   }
-  std::erase_if(chosen, [&](const Implementation* implementation) {
-    return with_kem.contains(implementation->workload->scheme) && !is_kem_op(implementation);
-  });
 }
 
 /// A scheme, op and method, with the values of whichever other axes `selection` gives.
@@ -124,7 +131,7 @@ Chosen select(const Selection& selection, Backend backend, Omitted omitted) {
   }
   if (omitted == Omitted::defaults) {
     if (!selection.names.contains("op")) {
-      keep_default_ops(chosen);
+      keep_default_ops(chosen, selection);
     }
     keep_default_variants(chosen, selection, backend);
   }

@@ -124,6 +124,16 @@ void Registry::add(Backend backend, std::string_view scheme, std::string_view op
   }
 }
 
+std::vector<std::string> Registry::kem_schemes() const {
+  std::vector<std::string> schemes;
+  for (const Workload& workload : workloads_) {
+    if (workload.kem && workload.op == "keygen") {
+      schemes.push_back(workload.scheme);
+    }
+  }
+  return schemes;
+}
+
 const Workload& Registry::workload(std::string_view scheme, std::string_view op) const {
   const auto found = std::ranges::find_if(workloads_, [&](const Workload& workload) {
     return workload.scheme == scheme && workload.op == op;

@@ -28,6 +28,8 @@ class Registry {
     return implementations_;
   }
 
+  [[nodiscard]] std::vector<std::string> kem_schemes() const;
+
   /// The first workload with this scheme and op, which is the one with distinct keys.
   [[nodiscard]] const Workload& workload(std::string_view scheme, std::string_view op) const;
 

@@ -1,5 +1,5 @@
 // FrodoKEM's kernels around its products: sampling, packing and the message's encoding. Together
-// they are under a hundredth of its work, so they are written for any parameter set at once. A warp
+// they are a few hundredths of its work, so they are written for any parameter set at once. A warp
 // holds an item.
 #pragma once
 

@@ -14,13 +14,13 @@ Bytes shake(const Params& params, Parts message, size_t bytes) {
   return (params.hashes_with_shake128() ? shake128 : shake256)(message, bytes);
 }
 
-Matrix row_of_a(const Params& params, ByteView seed, uint16_t i) {
+Matrix row_of_a(const Params& params, ByteView seed, unsigned i) {
   const std::array index{static_cast<uint8_t>(i), static_cast<uint8_t>(i >> 8)};
   Bytes blocks(size_t{2} * params.n);
   if (!params.uses_aes) {
     return read_words(shake128({index, seed}, blocks.size()));
   }
-  for (uint16_t j = 0; j < params.n; j += 8) {
+  for (unsigned j = 0; j < params.n; j += 8) {
     write_fields(16, std::array{i, j}, ByteSpan(blocks).subspan(size_t{2} * j));
   }
   return read_words(aes_ecb(seed, blocks));

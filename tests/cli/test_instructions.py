@@ -1,4 +1,4 @@
-"""Each method uses the instructions that it is named for. This reads the build, and needs no GPU."""
+"""Each method uses the instructions that it is named for. This needs no GPU."""
 
 import re
 import shutil

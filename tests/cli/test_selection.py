@@ -34,6 +34,11 @@ def test_a_default_yields_where_it_would_match_nothing(pqbench):
     assert "ntt" in values(rows, "op")
 
 
+def test_a_method_brings_in_no_operation_that_has_no_method(pqbench):
+    assert values(planned(pqbench, "--method dp2a"), "method") == ["dp2a"]
+    assert values(planned(pqbench, "--method dp2a-two-pass"), "op") == ["matmul"]
+
+
 def test_an_axis_that_does_not_apply_neither_filters_nor_multiplies(pqbench):
     words = "--scheme kyber-512 --op keygen,encaps --keys distinct,shared --grid 1,2"
     assert [row["op"] for row in planned(pqbench, words, "cpu")] == ["keygen", "encaps", "encaps"]

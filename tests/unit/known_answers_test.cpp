@@ -10,15 +10,12 @@ namespace pqbench {
 namespace {
 
 TEST_CASE("every scheme's reference gives its published digest", "[kat]") {
-  size_t schemes = 0;
-  for (const Workload& workload : Registry::instance().workloads()) {
-    if (workload.op == "keygen") {
-      CAPTURE(workload.scheme);
-      CHECK(make_known_answers(workload.scheme).match_published_digest);
-      ++schemes;
-    }
+  const std::vector<std::string> schemes = Registry::instance().kem_schemes();
+  REQUIRE(schemes.size() >= 21);
+  for (const std::string& scheme : schemes) {
+    CAPTURE(scheme);
+    CHECK(make_known_answers(scheme).match_published_digest);
   }
-  REQUIRE(schemes >= 21);
 }
 
 TEST_CASE("one changed bit, or another scheme's name, loses the digest", "[kat]") {
