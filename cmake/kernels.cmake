@@ -22,7 +22,7 @@ set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 # At its usual level, ptxas lifts loads until it runs out of registers, and then spills a few.
 set(cuda_flags --expt-relaxed-constexpr -lineinfo --ptxas-options=--register-usage-level=2)
 if(CMAKE_CUDA_ARCHITECTURES)
-  list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9])" "sm_\\1" OUTPUT_VARIABLE architectures)
+  list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9].*)" "sm_\\1" OUTPUT_VARIABLE architectures)
   list(JOIN architectures " " architectures)
 else()
   # One pass of the front end serves both, which halves the build.

@@ -2,7 +2,7 @@
 set(commit "")
 set(dirty false)
 if(EXISTS ${SOURCE}/.git)
-  execute_process(COMMAND git -C ${SOURCE} rev-parse HEAD
+  execute_process(COMMAND git -C ${SOURCE} rev-parse --quiet --verify HEAD
     OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   execute_process(COMMAND git -C ${SOURCE} --no-optional-locks status --porcelain -- . ":!results"
     OUTPUT_VARIABLE changes ERROR_QUIET)

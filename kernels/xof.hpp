@@ -46,8 +46,9 @@ struct Xof {
       return i == 0 ? args.leading_byte : word(i - 1).word[1] >> 24;
     };
     return Function::digest(words, Function::ending(byte_before(words), 1), [&](unsigned i) {
-      const auto [low, high] = word(i).word;
-      return Word{low << 8 | byte_before(i), hw::funnel_right(low, high, 24)};
+      const Word whole = word(i);
+      return Word{{whole.word[0] << 8 | byte_before(i),
+                   hw::funnel_right(whole.word[0], whole.word[1], 24)}};
     });
   }
 

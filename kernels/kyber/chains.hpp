@@ -15,7 +15,7 @@ constexpr int32_t chain_constant(unsigned i) { return exact::power(3, i + 1); }
 template <class Ntt, unsigned links>
 struct TransformChain {
   static constexpr unsigned group = Ntt::group;
-  static constexpr KernelTraits traits = ntt_traits<Ntt>({.default_block = 256, .max_block = 512});
+  static constexpr KernelTraits traits = ntt_traits<Ntt>(256, 512, /*passes=*/1);
   using Args = PolyArgs;
 
   struct Factors : hw::PerLane<lane_coefficients> {

@@ -26,13 +26,17 @@ struct NttDefaults {
   static constexpr unsigned max_block = 1024;
 };
 
-/// A kernel's traits, with what its NTT needs added.
+/// The traits of a kernel that uses this NTT, and `own_shared` more bytes for each warp.
 template <class Ntt>
-constexpr KernelTraits ntt_traits(KernelTraits traits) {
-  traits.default_block = std::max(traits.default_block, +Ntt::block_multiple);
+constexpr KernelTraits ntt_traits(unsigned default_block, unsigned max_block, unsigned passes,
+                                  size_t own_shared = 0) {
+  KernelTraits traits;
+  traits.default_block = std::max(default_block, +Ntt::block_multiple);
+  traits.max_block = max_block;
   traits.block_multiple = Ntt::block_multiple;
   traits.min_architecture = Ntt::min_architecture;
-  traits.shared_per_warp += Ntt::shared_bytes;
+  traits.shared_per_warp = Ntt::shared_bytes + own_shared;
+  traits.passes = passes;
   return traits;
 }
 

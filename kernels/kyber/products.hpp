@@ -70,7 +70,7 @@ class VectorProduct {
 
  private:
   template <bool now, class Terms>
-  [[nodiscard]] PQ_DEVICE auto finish_if(const Terms& terms, unsigned g) const {
+  PQ_DEVICE auto finish_if(const Terms& terms, unsigned g) const {
     if constexpr (now) {
       return Structure::finish(terms, constants(g));
     } else {
@@ -78,7 +78,7 @@ class VectorProduct {
     }
   }
 
-  [[nodiscard]] PQ_DEVICE auto multiply(const Poly& entry, unsigned j, unsigned g) const {
+  PQ_DEVICE auto multiply(const Poly& entry, unsigned j, unsigned g) const {
     return finish_if<!shared>(Structure::multiply(group(entry, g), operands_[j][g], constants(g)),
                               g);
   }

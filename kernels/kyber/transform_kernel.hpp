@@ -55,8 +55,7 @@ PQ_DEVICE void reduce_all(Polys<count>& polys) {
 template <class Ntt, Direction direction, Input input>
 struct TransformKernel {
   static constexpr unsigned group = Ntt::group;
-  static constexpr KernelTraits traits =
-      ntt_traits<Ntt>({.default_block = 256, .max_block = Ntt::max_block, .passes = 4});
+  static constexpr KernelTraits traits = ntt_traits<Ntt>(256, Ntt::max_block, /*passes=*/4);
   using Args = PolyArgs;
 
   static PQ_DEVICE void run(const Args& args) {

@@ -20,16 +20,32 @@ Launch in_pieces(const char* name, ProductArgs args) {
   return hw::launch_by_warp<K>(name, args);
 }
 
+using Launcher = Launch (*)(const char* name, ProductArgs args);
+
+/// The kernels of one method and one generator.
+struct Products {
+  Launcher stored;
+  Launcher generated;
+  Launcher transposed;
+  Launcher expand;
+};
+
 template <class Method, class Generator>
+Products products_for() {
+  return {in_pieces<StoredProduct<Method>>, in_pieces<GeneratedProduct<Method, Generator>>,
+          in_pieces<TransposedProduct<Method, Generator>>, in_pieces<ExpandMatrix<Generator>>};
+}
+
 class Pipeline {
  public:
-  static void add_to(Registry& registry, const Params& params, const Variant& variant) {
+  static void add_to(Registry& registry, const Params& params, const Products& products,
+                     const Variant& variant) {
     for (const auto& [op, stages] :
          {std::pair{"keygen", &Pipeline::keygen}, std::pair{"encaps", &Pipeline::encaps},
           std::pair{"decaps", &Pipeline::decaps}}) {
       registry.add(hw::backend, params.name(), op, variant,
-                   [params, add_stages = stages](const Batch& batch) {
-                     Pipeline pipeline(params, batch);
+                   [params, products, add_stages = stages](const Batch& batch) {
+                     Pipeline pipeline(params, products, batch);
                      (pipeline.*add_stages)();
                      return std::move(pipeline.launches_);
                    });
@@ -37,8 +53,9 @@ class Pipeline {
   }
 
  private:
-  Pipeline(const Params& params, const Batch& batch)
+  Pipeline(const Params& params, const Products& products, const Batch& batch)
       : params_(params),
+        products_(products),
         batch_(batch),
         count_(batch.count),
         secret_bytes_(params.secret_bytes()),
@@ -54,8 +71,7 @@ class Pipeline {
     const Items noise = sample_noise(pqbench::frodo::keygen_domain, noise_seed, 2 * strip_);
 
     const Items product = batch_.scratch(2 * strip_);
-    add_product<TransposedProduct<Method, Generator>>("product-matrix", noise, pk, params_.n,
-                                                      product);
+    multiply_by_a(products_.transposed, noise, pk, product);
     add<AddAndPack>("pack-key", {count_,
                                  params_,
                                  strip_,
@@ -128,14 +144,14 @@ class Pipeline {
     if (seed.stride == 0) {
       const Items a = batch_.scratch_for(seed, size_t{2} * n * n);
       const Items product = batch_.scratch(2 * strip_);
-      launches_.push_back(in_pieces<ExpandMatrix<Generator>>(
-          "sample-matrix", {.count = 1, .n = n, .full = seed, .output = a}));
-      add_product<StoredProduct<Method>>("product-matrix", small, a, n, product);
+      launches_.push_back(
+          products_.expand("sample-matrix", {.count = 1, .n = n, .full = seed, .output = a}));
+      multiply_by_a(products_.stored, small, a, product);
       return {product, 2};
     }
     const Items sums = batch_.scratch(4 * strip_);
     add<CopyField>("product-clear", {count_, {}, sums, 4 * strip_});
-    add_product<GeneratedProduct<Method, Generator>>("product-matrix", small, seed, n, sums);
+    multiply_by_a(products_.generated, small, seed, sums);
     return {sums, 4};
   }
 
@@ -145,15 +161,13 @@ class Pipeline {
     const Items product = batch_.scratch(2 * square);
     add<Unpack>(transposes ? "unpack-ciphertext" : "unpack-key",
                 {batch_.count_of(packed), params_, packed, transposes, matrix});
-    launches_.push_back(
-        in_pieces<StoredProduct<Method>>(name, product_args(small, matrix, n_bar, product)));
+    launches_.push_back(products_.stored(name, product_args(small, matrix, n_bar, product)));
     return product;
   }
 
-  template <class K>
-  void add_product(const char* name, Items small, Items full, unsigned columns, Items output) {
+  void multiply_by_a(Launcher product, Items small, Items a, Items output) {
     launches_.push_back(
-        method_stage(in_pieces<K>(name, product_args(small, full, columns, output))));
+        method_stage(product("product-matrix", product_args(small, a, params_.n, output))));
   }
 
   [[nodiscard]] ProductArgs product_args(Items small, Items full, unsigned columns,
@@ -204,6 +218,7 @@ class Pipeline {
   }
 
   const Params& params_;
+  const Products& products_;
   const Batch& batch_;
   size_t count_;
   size_t secret_bytes_;
@@ -211,51 +226,54 @@ class Pipeline {
   std::vector<Launch> launches_;
 };
 
-template <class K, bool reorders_first = false>
-void add_matmul(Registry& registry, const Variant& variant) {
+std::vector<Launch> plan_matmul(const Level& level, Launcher product, Launcher reorder,
+                                const Batch& batch) {
+  const unsigned n = level.n;
+  std::vector<Launch> launches;
+  Items matrix = batch[field::matrix];
+  if (reorder != nullptr) {
+    const Items given = std::exchange(matrix, batch.scratch_for(matrix, size_t{2} * n * n));
+    launches.push_back(reorder(
+        "reorder",
+        {.count = batch.count_of(given), .n = n, .columns = n, .full = given, .output = matrix}));
+  }
+  launches.push_back(method_stage(product("product", {.count = batch.count,
+                                                      .n = n,
+                                                      .columns = n,
+                                                      .small = {batch[field::input], 1},
+                                                      .full = matrix,
+                                                      .output = batch[field::output],
+                                                      .mask = (1U << level.q_bits) - 1})));
+  return launches;
+}
+
+void add_matmul(Registry& registry, const Variant& variant, Launcher product,
+                Launcher reorder = nullptr) {
   for (const Params& params : pqbench::frodo::parameter_sets()) {
-    registry.add(
-        hw::backend, params.name(), "matmul", variant,
-        [n = params.n, bits = params.q_bits](const Batch& batch) {
-          std::vector<Launch> launches;
-          Items matrix = batch[field::matrix];
-          if constexpr (reorders_first) {
-            const Items given = std::exchange(matrix, batch.scratch_for(matrix, size_t{2} * n * n));
-            launches.push_back(in_pieces<ReorderPairs>("reorder", {.count = batch.count_of(given),
-                                                                   .n = n,
-                                                                   .columns = n,
-                                                                   .full = given,
-                                                                   .output = matrix}));
-          }
-          launches.push_back(
-              method_stage(in_pieces<K>("product", {.count = batch.count,
-                                                    .n = n,
-                                                    .columns = n,
-                                                    .small = {batch[field::input], 1},
-                                                    .full = matrix,
-                                                    .output = batch[field::output],
-                                                    .mask = (1U << bits) - 1})));
-          return launches;
-        });
+    registry.add(hw::backend, params.name(), "matmul", variant,
+                 [=](const Batch& batch) { return plan_matmul(params, product, reorder, batch); });
   }
 }
 
 template <class Method>
 void add_method(Registry& registry, const Variant& variant) {
   for (const Params& params : pqbench::frodo::parameter_sets()) {
-    (params.uses_aes ? Pipeline<Method, AesRow>::add_to : Pipeline<Method, ShakeRow>::add_to)(
-        registry, params, variant);
+    Pipeline::add_to(
+        registry, params,
+        params.uses_aes ? products_for<Method, AesRow>() : products_for<Method, ShakeRow>(),
+        variant);
   }
-  add_matmul<StoredProduct<Method>>(registry, variant);
+  add_matmul(registry, variant, in_pieces<StoredProduct<Method>>);
 }
 
 const Registration registration(Registration::Of::implementations, [](Registry& registry) {
   add_method<Schoolbook>(registry, {.method = "schoolbook", .precision = "int32"});
   add_method<Dp2a<>>(registry, {.method = "dp2a", .precision = "int16"});
   add_method<Tensor>(registry, {.method = "tensor", .precision = "int16"});
-  add_matmul<StoredProduct<Dp2a<Pairing::reordered>>, true>(
-      registry, {.method = "dp2a-reordered", .precision = "int16"});
-  add_matmul<TwoPassProduct>(registry, {.method = "dp2a-two-pass", .precision = "int16"});
+  add_matmul(registry, {.method = "dp2a-reordered", .precision = "int16"},
+             in_pieces<StoredProduct<Dp2a<Pairing::reordered>>>, in_pieces<ReorderPairs>);
+  add_matmul(registry, {.method = "dp2a-two-pass", .precision = "int16"},
+             in_pieces<TwoPassProduct>);
 });
 
 }  // namespace

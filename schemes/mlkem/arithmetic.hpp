@@ -20,10 +20,8 @@ class Pke {
 
   /// A block of 512 leaves a thread 128 registers, which is too few beside a large prepared vector.
   static constexpr unsigned max_block = Product::registers > 48 ? 256 : k == 4 ? 384 : 512;
-  static constexpr KernelTraits item_traits = ntt_traits<Ntt>({.default_block = 128,
-                                                               .max_block = max_block,
-                                                               .shared_per_warp = sizeof(Staging),
-                                                               .passes = 4});
+  static constexpr KernelTraits item_traits =
+      ntt_traits<Ntt>(128, max_block, /*passes=*/4, sizeof(Staging));
 
  public:
   struct Keygen {

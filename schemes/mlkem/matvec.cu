@@ -61,10 +61,9 @@ void add_matvec(Registry& registry, const char* name) {
 template <class Structure>
 void add_matvec_and_kem(Registry& registry, const char* name) {
   add_matvec<Structure>(registry, name);
-  add_kem<Butterfly<Plantard>, Structure>(
-      registry,
-      {.method = "butterfly", .precision = "int16", .reduction = "plantard", .is_default = false},
-      name);
+  const Variant variant{
+      .method = "butterfly", .precision = "int16", .reduction = "plantard", .is_default = false};
+  add_kem<Butterfly<Plantard>, Structure>(registry, variant, name);
 }
 
 const Registration registration(Registration::Of::implementations, [](Registry& registry) {

@@ -1,5 +1,7 @@
 """Every real kernel, through the harness."""
 
+import json
+
 import pytest
 
 
@@ -14,9 +16,8 @@ def test_every_implementation_passes_its_known_answers_and_its_pool(pqbench, bac
     ]
     for selection in selections if backend == "emulator" else ["--keys distinct"]:
         done = pqbench.run(f"verify --backend {backend} {selection}")
-        passed, _, total = done.stdout.splitlines()[-1].split()[:3]
-        assert int(passed) >= 50
-        assert passed == total or backend == "cuda"
+        listed = len(json.loads(pqbench.run(f"list --json --backend {backend} {selection}").stdout))
+        assert f"{listed} of {listed} configurations passed" in done.stdout
 
 
 def test_shared_keys_pass(pqbench, backend):
