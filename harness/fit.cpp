@@ -36,26 +36,40 @@ std::map<std::string, size_t> field_sizes(const std::string& scheme) {
   return sizes;
 }
 
-/// The schemes with the suite's sizes. One that the file declares comes first.
-std::vector<std::string> candidates(const Suite& suite) {
-  std::vector<std::string> schemes = Registry::instance().kem_schemes();
-  if (!suite.declared_scheme) {
-    std::erase_if(schemes, [&](const std::string& scheme) {
-      return find_wrong_length(scheme, suite.cases.front().fields).has_value();
-    });
-    return schemes;
+std::string describe_fields(const Case& entry) {
+  std::vector<std::string> fields;
+  for (const auto& [name, bytes] : entry.fields) {
+    fields.push_back(fmt::format("{} of {} bytes", name, bytes.size()));
   }
-  const auto declared = std::ranges::find_if(schemes, [&](const std::string& scheme) {
-    return name_matches(scheme, *suite.declared_scheme);
+  return fields.empty() ? "no fields" : fmt::format("{}", fmt::join(fields, ", "));
+}
+
+/// The scheme that the suite declares, or else the first with its sizes.
+std::string nominal_scheme(const Suite& suite, const std::vector<std::string>& schemes) {
+  const Case& first = suite.cases.front();
+  const auto found = std::ranges::find_if(schemes, [&](const std::string& scheme) {
+    return suite.declared_scheme ? name_matches(scheme, *suite.declared_scheme)
+                                 : !find_wrong_length(scheme, first.fields);
   });
-  if (declared == schemes.end()) {
+  if (found != schemes.end()) {
+    return *found;
+  }
+  if (suite.declared_scheme) {
     throw UsageError(suite.file + ": " +
                      unknown_name_message("parameter set", *suite.declared_scheme, schemes));
   }
-  std::rotate(schemes.begin(), declared, declared + 1);
-  const auto bytes = [](const std::string& scheme) { return field_sizes(scheme).at(field::sk); };
-  std::erase_if(schemes, [&, wanted = bytes(schemes.front())](const std::string& scheme) {
-    return bytes(scheme) != wanted;
+  throw UsageError(fmt::format("{}: no scheme here has the sizes of {}, which may be truncated: {}",
+                               suite.file, first.label, describe_fields(first)));
+}
+
+/// The nominal scheme, and then its other versions: those whose secret keys have the same size.
+std::vector<std::string> candidates(const Suite& suite) {
+  const std::vector<std::string> all = Registry::instance().kem_schemes();
+  const std::string nominal = nominal_scheme(suite, all);
+  std::vector<std::string> schemes{nominal};
+  std::ranges::copy_if(all, std::back_inserter(schemes), [&](const std::string& scheme) {
+    return scheme != nominal &&
+           field_sizes(scheme).at(field::sk) == field_sizes(nominal).at(field::sk);
   });
   return schemes;
 }
@@ -98,14 +112,6 @@ std::string with_revision(const std::string& scheme) {
   return fmt::format("{} ({})", scheme, kem(scheme).revision);
 }
 
-std::string describe_fields(const Case& entry) {
-  std::vector<std::string> fields;
-  for (const auto& [name, bytes] : entry.fields) {
-    fields.push_back(fmt::format("{} of {} bytes", name, bytes.size()));
-  }
-  return fields.empty() ? "no fields" : fmt::format("{}", fmt::join(fields, ", "));
-}
-
 }  // namespace
 
 Record complete_case(const std::string& scheme, const Case& entry) {
@@ -143,11 +149,6 @@ std::optional<WrongLength> find_wrong_length(const std::string& scheme, const Re
 std::optional<std::string> choose_scheme(const Suite& suite, const std::set<std::string>& allowed) {
   const std::vector<std::string> schemes = candidates(suite);
   const Case& first = suite.cases.front();
-  if (schemes.empty()) {
-    throw UsageError(
-        fmt::format("{}: no scheme here has the sizes of {}, which may be truncated: {}",
-                    suite.file, first.label, describe_fields(first)));
-  }
   std::optional<std::string> best;
   size_t most_agreed = 0;
   for (const std::string& scheme : schemes) {
@@ -158,7 +159,7 @@ std::optional<std::string> choose_scheme(const Suite& suite, const std::set<std:
       return scheme;
     }
     const Agreement found = agreement(suite, scheme);
-    if (found.tried == 0) {
+    if (found.tried == 0 && !find_wrong_length(scheme, first.fields)) {
       throw UsageError(fmt::format("{}: {} has too few fields to test any operation: {}",
                                    suite.file, first.label, describe_fields(first)));
     }

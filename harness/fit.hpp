@@ -22,8 +22,8 @@ struct WrongLength {
 };
 std::optional<WrongLength> find_wrong_length(const std::string& scheme, const Record& record);
 
-/// The scheme among `allowed` with the suite's sizes whose reference agrees with it most. Empty if
-/// the suite is for other schemes. Throws UsageError if it is for none, or can test nothing.
+/// The scheme among `allowed` with the suite's key size whose reference agrees with it most. Empty
+/// if the suite is for other schemes. Throws UsageError if it is for none, or can test nothing.
 std::optional<std::string> choose_scheme(const Suite& suite, const std::set<std::string>& allowed);
 
 /// For a suite that failed as `scheme`: the version that it fits instead, if there is one.

@@ -9,7 +9,7 @@
 namespace pqbench {
 namespace {
 
-using RegistrationList = std::multimap<Registration::Of, void (*)(Registry&)>;
+using RegistrationList = std::multimap<std::pair<Registration::Of, int>, void (*)(Registry&)>;
 
 RegistrationList& registrations() {
   static RegistrationList list;
@@ -62,8 +62,8 @@ std::vector<Launch> plan_reference(const Workload& workload, const Batch& batch)
 
 }  // namespace
 
-Registration::Registration(Of what, void (*function)(Registry&)) noexcept {
-  registrations().emplace(what, function);
+Registration::Registration(Of what, void (*function)(Registry&), int position) noexcept {
+  registrations().emplace(std::pair(what, position), function);
 }
 
 const Registry& Registry::instance() {

@@ -42,7 +42,8 @@ class Registry {
 struct Registration {
   enum class Of : uint8_t { workloads, implementations };
 
-  Registration(Of what, void (*function)(Registry&)) noexcept;
+  /// Workloads are listed and swept in the order of their `position`.
+  Registration(Of what, void (*function)(Registry&), int position = 0) noexcept;
 };
 
 }  // namespace pqbench

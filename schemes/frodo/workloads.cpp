@@ -81,13 +81,15 @@ Workload matmul(const Params& params, bool shared) {
   return workload;
 }
 
-const Registration registration(Registration::Of::workloads, [](Registry& registry) {
+void add_workloads(Registry& registry) {
   for (const Params& params : parameter_sets()) {
     add_kem_workloads(registry, describe(params));
     registry.add(matmul(params, false));
     registry.add(matmul(params, true));
   }
-});
+}
+
+const Registration registration(Registration::Of::workloads, add_workloads, /*position=*/2);
 
 }  // namespace
 }  // namespace pqbench::frodo

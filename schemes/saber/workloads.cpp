@@ -80,7 +80,7 @@ Workload product(const Params& params, const char* op, unsigned rows, unsigned b
       .cpu_batch = 128};
 }
 
-const Registration registration(Registration::Of::workloads, [](Registry& registry) {
+void add_workloads(Registry& registry) {
   for (const Params& params : parameter_sets) {
     add_kem_workloads(registry, describe(params));
     for (const bool shared : {false, true}) {
@@ -90,7 +90,9 @@ const Registration registration(Registration::Of::workloads, [](Registry& regist
       registry.add(product(params, "inner-product", 1, p_bits, shared));
     }
   }
-});
+}
+
+const Registration registration(Registration::Of::workloads, add_workloads, /*position=*/1);
 
 }  // namespace
 }  // namespace pqbench::saber

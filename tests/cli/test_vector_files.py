@@ -110,6 +110,12 @@ def test_a_file_of_another_version_fails_and_is_told_which_it_fits(pqbench, vect
     assert "fits ml-kem-768 (FIPS 203), not kyber-768" in done.stdout
 
 
+def test_a_round_3_frodo_file_fails_as_the_salted_scheme(pqbench, vectors):
+    folder = vectors / "efrodokem/eFrodoKEM-640-AES"
+    done = pqbench.run("verify --backend cpu --scheme frodokem-640-aes", folder, code=1)
+    assert "fits efrodokem-640-aes (round-3 FrodoKEM), not frodokem-640-aes" in done.stdout
+
+
 def test_a_file_of_the_2023_draft_is_named(verify_text, vectors):
     text = (vectors / "ml-kem/cctv-draft/unluckysample/ML-KEM-768.txt").read_text()
     output = verify_text(text, code=1)
