@@ -18,14 +18,18 @@ class Pke {
   using Transformed = Ntt::Transformed;
   using Product = VectorProduct<Structure, Transformed, k>;
 
-  /// A block of 512 leaves a thread 128 registers, which is too few beside a large prepared vector.
-  static constexpr unsigned max_block = Product::registers > 48 ? 256 : k == 4 ? 384 : 512;
-  static constexpr KernelTraits item_traits =
-      ntt_traits<Ntt>(128, max_block, /*passes=*/4, sizeof(Staging));
+  /// A block of 512 leaves a thread 128 registers. That is too few beside a large prepared vector,
+  /// or for the rows of the largest matrix.
+  static constexpr unsigned row_block = Product::registers > 48 ? 256 : 512;
+  static constexpr unsigned matrix_block = k == 4 && row_block > 384 ? 384 : row_block;
+  static constexpr KernelTraits row_traits =
+      ntt_traits<Ntt>(128, row_block, /*passes=*/4, sizeof(Staging));
+  static constexpr KernelTraits matrix_traits =
+      ntt_traits<Ntt>(128, matrix_block, /*passes=*/4, sizeof(Staging));
 
  public:
   struct Keygen {
-    static constexpr KernelTraits traits = item_traits;
+    static constexpr KernelTraits traits = matrix_traits;
     using Args = KeygenArgs;
 
     static PQ_DEVICE void run(const Args& args) {
@@ -35,7 +39,7 @@ class Pke {
 
   /// Encrypts, and makes the modulus check (section 7.2) on the way. The key is public.
   struct Encrypt {
-    static constexpr KernelTraits traits = item_traits;
+    static constexpr KernelTraits traits = matrix_traits;
     using Args = EncryptArgs;
 
     static PQ_DEVICE void run(const Args& args) {
@@ -59,7 +63,7 @@ class Pke {
   /// Encrypts again and compares, for implicit rejection. The verdict is secret: it only makes a
   /// mask.
   struct Reencrypt {
-    static constexpr KernelTraits traits = item_traits;
+    static constexpr KernelTraits traits = matrix_traits;
     using Args = EncryptArgs;
 
     static PQ_DEVICE void run(const Args& args) {
@@ -76,7 +80,7 @@ class Pke {
   };
 
   struct Decrypt {
-    static constexpr KernelTraits traits = item_traits;
+    static constexpr KernelTraits traits = row_traits;
     using Args = DecryptArgs;
 
     static PQ_DEVICE void run(const Args& args) {
