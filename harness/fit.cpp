@@ -172,11 +172,13 @@ std::optional<std::string> choose_scheme(const Suite& suite, const std::set<std:
 }
 
 std::optional<std::string> explain_misfit(const Suite& suite, const std::string& scheme) {
-  const std::vector<std::string> schemes = candidates(suite);
-  for (const std::string& other : schemes) {
-    if (other != scheme && agreement(suite, other).is_full() &&
-        !agreement(suite, scheme).is_full()) {
-      return fmt::format("the file fits {}, not {}", with_revision(other), with_revision(scheme));
+  std::vector<std::string> others = candidates(suite);
+  std::erase(others, scheme);
+  if (!agreement(suite, scheme).is_full()) {
+    for (const std::string& other : others) {
+      if (agreement(suite, other).is_full()) {
+        return fmt::format("the file fits {}, not {}", with_revision(other), with_revision(scheme));
+      }
     }
   }
   std::vector<std::string> parts;
@@ -186,11 +188,11 @@ std::optional<std::string> explain_misfit(const Suite& suite, const std::string&
     const auto fits = [&](const std::string& other) {
       return agreement(suite, other, op).is_full();
     };
-    const auto found =
-        fits(scheme) ? std::ranges::find(schemes, scheme) : std::ranges::find_if(schemes, fits);
     const Agreement own = agreement(suite, scheme, op);
-    if (found != schemes.end()) {
-      fits_another |= *found != scheme;
+    if (own.is_full()) {
+      parts.push_back(fmt::format("its {} fits {}", op, with_revision(scheme)));
+    } else if (const auto found = std::ranges::find_if(others, fits); found != others.end()) {
+      fits_another = true;
       parts.push_back(fmt::format("its {} fits {}", op, with_revision(*found)));
     } else if (own.tried > 1 && own.agreed == 0) {
       fits_none = true;
