@@ -14,16 +14,23 @@ Exit list(const Arguments& arguments) {
                                             ? std::vector{*request.settings.backend}
                                             : std::vector{Backend::cuda, Backend::cpu};
   std::vector<Json> rows;
+  std::vector<std::string> notes;
   for (const Backend backend : backends) {
     const Selection& selection = request.selections.front();
     for (const Implementation* implementation : select(selection, backend, Omitted::everything)) {
-      rows.push_back(implementation_fields(*implementation));
+      Json& row = rows.emplace_back(implementation_fields(*implementation));
+      const std::optional<std::string>& note = implementation->workload->note;
+      row["note"] = note && !arguments.json ? Json(footnote_mark(notes, *note)) : or_null(note);
     }
   }
   if (rows.empty()) {
     throw UsageError("no implementation has this combination of axes");
   }
-  fmt::print("{}", arguments.json ? Json(rows).dump(2) + "\n" : format_table(rows));
+  if (arguments.json) {
+    fmt::print("{}\n", Json(rows).dump(2));
+  } else {
+    fmt::print("{}{}{}", format_table(rows), notes.empty() ? "" : "\n", format_footnotes(notes));
+  }
   return Exit::ok;
 }
 

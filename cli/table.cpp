@@ -123,6 +123,22 @@ std::string format_table(const std::vector<Json>& rows) {
   return table;
 }
 
+std::string footnote_mark(std::vector<std::string>& footnotes, const std::string& text) {
+  const auto number = std::ranges::find(footnotes, text) - footnotes.begin() + 1;
+  if (number > std::ssize(footnotes)) {
+    footnotes.push_back(text);
+  }
+  return fmt::format("[{}]", number);
+}
+
+std::string format_footnotes(const std::vector<std::string>& footnotes) {
+  std::string lines;
+  for (size_t i = 0; i < footnotes.size(); ++i) {
+    lines += fmt::format("[{}] {}\n", i + 1, footnotes[i]);
+  }
+  return lines;
+}
+
 std::string format_rate(double per_second) { return scaled(per_second, {" ", "k", "M", "G", "T"}); }
 
 std::string format_time(double ns) { return scaled(ns, {"ns", "us", "ms", " s"}); }
@@ -145,19 +161,12 @@ std::string format_results(const Json& rows) {
   for (const Json& row : rows) {
     Json& cells = table.emplace_back(result_cells(row, best.contains(&row)));
     if (!row["reason"].is_null()) {
-      const std::string reason = row["reason"];
-      const auto number = std::ranges::find(reasons, reason) - reasons.begin() + 1;
-      if (number > std::ssize(reasons)) {
-        reasons.push_back(reason);
-      }
-      cells["status"] = fmt::format("{} [{}]", cell_text(row["status"]), number);
+      cells["status"] = cell_text(row["status"]) + " " + footnote_mark(reasons, row["reason"]);
     }
   }
   std::string notes = take_common_axes(table);
   notes += best.empty() ? "" : "* the best launch shape\n";
-  for (size_t i = 0; i < reasons.size(); ++i) {
-    notes += fmt::format("[{}] {}\n", i + 1, reasons[i]);
-  }
+  notes += format_footnotes(reasons);
   return format_table(table) + (notes.empty() ? "" : "\n" + notes);
 }
 

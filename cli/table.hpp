@@ -13,6 +13,10 @@ namespace pqbench::cli {
 std::string format_table(const std::vector<Json>& rows);
 
 /// Three significant figures with an SI prefix: "55.1 M", "4.76 ms".
+/// The text's mark, such as "[1]". A new text joins the footnotes.
+std::string footnote_mark(std::vector<std::string>& footnotes, const std::string& text);
+std::string format_footnotes(const std::vector<std::string>& footnotes);
+
 std::string format_rate(double per_second);
 std::string format_time(double ns);
 

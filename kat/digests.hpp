@@ -2,6 +2,9 @@
 // between records, no header. Saber's are computed from the files under KAT/ in
 // KULeuven-COSIC/SABER, commit f7f39e4. The rest are from open-quantum-safe/liboqs,
 // tests/KATs/kem/kats.json ("all"), commit 8979276.
+//
+// LAC's submitted files could not be found. Its digests are of whole files that NIST's generator
+// wrote with the authors' round-2 code (post-quantum/nistpqc-public, commit e0a4ac1).
 #pragma once
 
 #include <array>
@@ -12,6 +15,8 @@ namespace pqbench {
 struct PublishedDigest {
   std::string_view scheme;
   std::string_view sha256;
+  /// If set, the digest is of a whole file: this header, and a blank line after every record.
+  std::string_view header{};
 };
 
 inline constexpr auto published_digests = std::to_array<PublishedDigest>({
@@ -36,6 +41,13 @@ inline constexpr auto published_digests = std::to_array<PublishedDigest>({
     {"frodokem-976-aes", "6b3a1dd645c74095dc79dcde524bf5596c761ae1f2dbefdf3a1df55700461107"},
     {"frodokem-1344-shake", "68f8cc3c39c631a0b8652c6071d49aebb6cb7ec1b49ee94b24270a4b8c3e0033"},
     {"frodokem-1344-aes", "fddacddcae214d7c578ca311abe692bd0e6234fbf45fe9bcd5aa9867a7eebd5b"},
+    {"ntruhps2048509", "d204a151fd8d10e0f6fe484d55362d779fbcb468ac5ae2cd18409b1fd76b4641"},
+    {"ntruhps2048677", "3489450d349454bf4914f7947a33ebc6bc5e16d15d19da6820a8168e125a1084"},
+    {"ntruhps4096821", "143f43534b9705f6485b4a3f1cefda3283f12550e88e294c743b72a9f7d3fcba"},
+    {"ntruhrss701", "684d7e77641399b136fbb4b9261bdca6e83887453a0565e2aef3540821138ada"},
+    {"lac-128", "6b216842bac3f1a91a3d68df8040b95abaf857ffca67b437f552b3d76bfbfaec", "# LAC128"},
+    {"lac-192", "796d12cfa8d889b316ad6241b15763592848bedd1e13c3b2eab94158e0677f17", "# LAC192"},
+    {"lac-256", "7c6045905a2c14214f62355257c21f7c4f1c74fe906799b3c2c86df545c37748", "# LAC256"},
 });
 
 }  // namespace pqbench

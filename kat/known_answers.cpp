@@ -42,10 +42,14 @@ bool matches_published_digest(const std::string& scheme, const std::vector<Recor
       text += fmt::format("{} = {}\n", name, to_hex(records[count].at(name)));
     }
   }
-  const Bytes digest = sha2_256({as_bytes(text)});
-  return std::ranges::any_of(published_digests, [&](const PublishedDigest& published) {
-    return published.scheme == scheme && from_hex(published.sha256) == digest;
-  });
+  const auto* published = std::ranges::find(published_digests, scheme, &PublishedDigest::scheme);
+  if (published == published_digests.end()) {
+    return false;
+  }
+  if (!published->header.empty()) {
+    text = fmt::format("{}\n\n{}\n", published->header, text);
+  }
+  return from_hex(published->sha256) == sha2_256({as_bytes(text)});
 }
 
 KnownAnswers make_known_answers(const std::string& scheme) {

@@ -1,5 +1,5 @@
-// AES-128 (FIPS 197) by table, a thread to a block. Its addresses follow the key and the data, so
-// it is only for public ones.
+// AES (FIPS 197) by table, a thread to a block. Its addresses follow the key and the data, so it is
+// not for code that must be constant-time, unless both are public.
 #pragma once
 
 #include "kernels/hw/hw.hpp"
@@ -48,19 +48,25 @@ struct SharedTable {
 /// Four columns, each with its first byte lowest.
 using Block = hw::Fragment<4>;
 
+template <unsigned key_words>
 class Cipher {
  public:
-  PQ_DEVICE Cipher(const SharedTable& table, const Block& key) : table_(table) {
-    keys_[0] = key;
+  PQ_DEVICE Cipher(const SharedTable& table, const hw::Fragment<key_words>& key) : table_(table) {
     uint32_t constant = 1;
     PQ_UNROLL
-    for (unsigned round = 1; round <= rounds; ++round, constant = times_x(constant)) {
-      const uint32_t rotated = rotate_left(keys_[round - 1][3], 3);
-      uint32_t word = substitute({rotated, rotated, rotated, rotated}, 0) ^ constant;
-      PQ_UNROLL
-      for (unsigned c = 0; c < 4; ++c) {
-        keys_[round][c] = word ^= keys_[round - 1][c];
+    for (unsigned i = 0; i < keys_.size(); ++i) {
+      if (i < key_words) {
+        keys_[i] = key[i];
+        continue;
       }
+      uint32_t word = keys_[i - 1];
+      if (i % 4 == 0) {
+        word = substitute({word, word, word, word}, 0);
+      }
+      if (i % key_words == 0) {
+        word = rotate_left(word, 3) ^ std::exchange(constant, times_x(constant));
+      }
+      keys_[i] = keys_[i - key_words] ^ word;
     }
   }
 
@@ -70,9 +76,9 @@ class Cipher {
       Block next;
       PQ_UNROLL
       for (unsigned c = 0; c < 4; ++c) {
-        next[c] = keys_[round][c] ^ (round == 0       ? state[c]
-                                     : round < rounds ? mix(state, c)
-                                                      : substitute(state, c));
+        next[c] = keys_[4 * round + c] ^ (round == 0       ? state[c]
+                                          : round < rounds ? mix(state, c)
+                                                           : substitute(state, c));
       }
       state = next;
     }
@@ -80,7 +86,7 @@ class Cipher {
   }
 
  private:
-  static constexpr unsigned rounds = 10;
+  static constexpr unsigned rounds = key_words + 6;
 
   static PQ_DEVICE uint32_t rotate_left(uint32_t word, unsigned bytes) {
     return hw::funnel_right(word, word, 32 - 8 * bytes);
@@ -106,7 +112,10 @@ class Cipher {
   }
 
   const SharedTable& table_;
-  std::array<Block, rounds + 1> keys_;
+  hw::Fragment<4 * (rounds + 1)> keys_;
 };
+
+using Aes128 = Cipher<4>;
+using Aes256 = Cipher<8>;
 
 }  // namespace pqbench::PQ_TARGET::aes

@@ -40,6 +40,7 @@ struct Variant {
   std::optional<std::string> matvec{};
   /// What a sweep runs for this method when no axis says otherwise.
   bool is_default = true;
+  bool needs_shared_key = false;  ///< It is no implementation of `keys=distinct`.
 
   bool operator==(const Variant&) const = default;
 };

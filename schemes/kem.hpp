@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schemes/registry.hpp"
+#include "schemes/symmetric.hpp"
 
 namespace pqbench {
 
@@ -21,13 +22,26 @@ struct KemDescription {
   Cost encaps_cost;
   Cost decaps_cost;
   /// The Keccak permutations of those costs that a shared key saves each item.
-  unsigned matrix_permutations;
-  unsigned key_hash_permutations;
+  unsigned matrix_permutations = 0;
+  unsigned key_hash_permutations = 0;
+
+  /// Turns an honest record's ciphertext into one that must be rejected.
+  std::function<void(Record&, uint64_t seed, size_t index)> spoil =
+      [](Record& record, uint64_t seed, size_t index) {
+        flip_seeded_bit(record[field::ct], seed, index);
+      };
 };
 
 /// Key generation, then encapsulation and decapsulation with distinct keys and with a shared one.
-/// One ciphertext in four of a decapsulation pool has a flipped bit.
+/// One ciphertext in four of a decapsulation pool is spoilt.
 void add_kem_workloads(Registry& registry, const KemDescription& kem);
+
+/// How far an exchange has gone when an operation starts.
+enum class Exchange : uint8_t { coins, keys, ciphertext };
+
+/// An operation that starts from this point of an exchange, without its buffers and reference.
+Workload start_workload(const KemDescription& kem, const char* op, Exchange point, bool shared,
+                        Cost cost);
 
 /// Permutations that a sponge takes for an input and an output of these lengths.
 constexpr unsigned sponge_permutations(size_t rate, size_t input_bytes, size_t output_bytes = 1) {

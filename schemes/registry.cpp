@@ -106,6 +106,7 @@ void Registry::add(Backend backend, std::string_view scheme, std::string_view op
   const size_t before = implementations_.size();
   for (const Workload& workload : workloads_) {
     if (workload.scheme != scheme || workload.op != op ||
+        (variant.needs_shared_key && workload.keys != "shared") ||
         (!workload.precisions.empty() &&
          std::ranges::count(workload.precisions, variant.precision.value_or("")) == 0)) {
       continue;

@@ -68,7 +68,8 @@ struct Workload {
   /// Where the precision changes the buffers: those that take these. The first is the reference's.
   std::vector<std::string> precisions{};
   std::optional<std::string> keys{};
-  std::optional<Kem> kem{};  ///< Set for the operations that have known answers.
+  std::optional<Kem> kem{};           ///< Set for the operations that have known answers.
+  std::optional<std::string> note{};  ///< What a reader of its rates must know. `list` shows it.
   std::vector<Buffer> inputs{};
   std::vector<Buffer> outputs{};
 

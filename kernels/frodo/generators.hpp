@@ -66,7 +66,7 @@ class AesRow {
   }
 
  private:
-  aes::Cipher cipher_;
+  aes::Aes128 cipher_;
   uint32_t counter_;
 };
 

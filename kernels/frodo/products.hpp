@@ -4,6 +4,7 @@
 
 #include "kernels/frodo/generators.hpp"
 #include "kernels/frodo/tiles.hpp"
+#include "kernels/sizes.hpp"
 
 namespace pqbench::PQ_TARGET::frodo {
 
@@ -28,8 +29,6 @@ struct ProductArgs {
   Items output{};
   uint32_t mask = 0xFFFF;  ///< For 16-bit outputs.
 };
-
-constexpr unsigned divide_up(unsigned a, unsigned b) { return (a + b - 1) / b; }
 
 /// A warp's shared memory: a tile, and the columns of S that meet its rows.
 template <class Method, unsigned rows, unsigned stride>

@@ -2,6 +2,7 @@
 #include "kernels/xof.hpp"
 #include "schemes/registry.hpp"
 #include "schemes/saber/arithmetic.hpp"
+#include "schemes/stage_list.hpp"
 
 namespace pqbench::PQ_TARGET::saber {
 namespace {
@@ -12,18 +13,16 @@ using keccak::Sha3_512;
 using keccak::Shake128;
 
 template <class Method, unsigned l>
-class Pipeline {
+class Pipeline : public StageList {
   using Own = Kernels<Method, l>;
   static constexpr Params params = Own::params;
 
  public:
+  using StageList::StageList;
+
   static void add_to(Registry& registry, const Variant& variant) {
     const auto add = [&](const char* op, void (Pipeline::*add_stages)()) {
-      registry.add(hw::backend, params.name, op, variant, [add_stages](const Batch& batch) {
-        Pipeline pipeline(batch);
-        (pipeline.*add_stages)();
-        return std::move(pipeline.launches_);
-      });
+      registry.add(hw::backend, params.name, op, variant, planner(add_stages));
     };
     add("keygen", &Pipeline::keygen);
     add("encaps", &Pipeline::encaps);
@@ -33,8 +32,6 @@ class Pipeline {
   }
 
  private:
-  explicit Pipeline(const Batch& batch) : batch_(batch), count_(batch.count) {}
-
   void keygen() {
     const Items coins = batch_[field::keygen_coins];
     const Items pk = batch_[field::pk];
@@ -110,17 +107,6 @@ class Pipeline {
                                     .body_bytes = bytes,
                                     .digest = digest}));
   }
-
-  template <class K>
-  void add_product(const char* name, const typename K::Args& args) {
-    add(method_stage(hw::launch_by_warp<K>(name, args)));
-  }
-
-  void add(Launch launch) { launches_.push_back(std::move(launch)); }
-
-  const Batch& batch_;
-  size_t count_;
-  std::vector<Launch> launches_;
 };
 
 template <class Method>

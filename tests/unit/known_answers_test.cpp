@@ -11,7 +11,7 @@ namespace {
 
 TEST_CASE("every scheme's reference gives its published digest", "[kat]") {
   const std::vector<std::string> schemes = Registry::instance().kem_schemes();
-  REQUIRE(schemes.size() >= 21);
+  REQUIRE(schemes.size() >= 28);
   for (const std::string& scheme : schemes) {
     CAPTURE(scheme);
     CHECK(make_known_answers(scheme).match_published_digest);

@@ -1,4 +1,4 @@
-// Implicit rejection in Saber and FrodoKEM, which their known-answer files never reach.
+// Implicit rejection in Saber, FrodoKEM and LAC, which their known-answer files never reach.
 #include "kat/text.hpp"
 #include "schemes/registry.hpp"
 #include "tests/unit/devices.hpp"
@@ -10,7 +10,7 @@ TEST_CASE("the first known answer with its first bit flipped gets the authors' r
   // The keys' first 8 bytes, as the authors' reference code gives them.
   for (const auto& [scheme, key] : {std::pair{"saber", "3158EAA761FD6C5E"},
                                     std::pair{"efrodokem-640-shake", "E81FD430A1B0FE68"},
-                                    std::pair{"frodokem-640-shake", "B1B3E91B22BBE36F"}}) {
+                                    std::pair{"frodokem-640-shake", "B1B3E91B22BBE36F"}, std::pair{"lac-128", "B861CA854EC72A48"}, std::pair{"lac-192", "D0A3B6B22577A3C4"}, std::pair{"lac-256", "B98CA2951D748AC3"}}) {
     Record record = make_known_answers(scheme).records.front();
     record[field::ct].front() ^= 1;
     record[field::ss] =
@@ -21,7 +21,7 @@ TEST_CASE("the first known answer with its first bit flipped gets the authors' r
 }
 
 TEST_CASE("a change to any part of a ciphertext is rejected, and leaves its neighbour alone") {
-  for (const char* scheme : {"lightsaber", "firesaber", "frodokem-640-aes"}) {
+  for (const char* scheme : {"lightsaber", "firesaber", "frodokem-640-aes", "lac-128"}) {
     const Workload& decaps = Registry::instance().workload(scheme, "decaps");
     Record honest = decaps.make_input(5, 0);
     std::vector<Record> records{honest};
