@@ -1,6 +1,8 @@
 // Byte strings in global memory that start at any address, as NTRU's odd lengths make them.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/hw/hw.hpp"
 
 namespace pqbench::PQ_TARGET {
@@ -17,6 +19,14 @@ class BitString {
     const unsigned start = first_bit_ + offset;
     return hw::funnel_right(hw::load(words_ + start / 32),
                             hw::load(words_ + (start + count - 1) / 32), start);
+  }
+
+  /// Bytes 4i to 4i + 3 of a string of this length. Those outside it are junk. Neighbours share a
+  /// load.
+  [[nodiscard]] PQ_DEVICE uint32_t word(unsigned i, unsigned bytes) const {
+    const unsigned last = (first_bit_ / 8 + bytes - 1) / 4;
+    return hw::funnel_right(hw::load(words_ + std::min(i, last)),
+                            hw::load(words_ + std::min(i + 1, last)), first_bit_);
   }
 
  private:

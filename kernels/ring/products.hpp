@@ -121,7 +121,7 @@ struct Tensor {
     PQ_UNROLL
     for (unsigned slot = 0; slot < R::slots; ++slot) {
       uint8_t* place = &plane[start + index_of(slot)];
-      if (start % 2 == 1 || slot / 2 >= R::n / tile_size) {
+      if (start % 2 == 1 || (slot / 2 + 1) * tile_size > R::n) {
         if (is_below(slot, R::n)) {
           *place = static_cast<uint8_t>(a[slot]);
         }

@@ -7,7 +7,7 @@
 namespace pqbench::PQ_TARGET::ntru {
 
 struct DeriveSecret {
-  static constexpr KernelTraits traits{.default_block = 128, .max_block = 128};
+  static constexpr KernelTraits traits{.default_block = 128, .max_block = 512};
   static constexpr unsigned words = 4;
 
   struct Args {
@@ -20,33 +20,39 @@ struct DeriveSecret {
     Items replaces;
   };
 
-  /// The message's last bytes, and the domain's bits, pose as a whole word. It must not end a
-  /// block.
-  static constexpr bool can_hash(size_t bytes) {
-    return (bytes / 8 + 1) % keccak::Sha3_256::rate != 0;
+  static PQ_DEVICE keccak::State digest(const Args& args, size_t index) {
+    constexpr int rate = 2 * keccak::Sha3_256::rate;
+    keccak::State state{};
+    int first = 0;  // The body's 32-bit word that starts a block.
+    if (args.prefix.base != nullptr) {
+      const BitString prefix(args.prefix, index);
+      PQ_UNROLL
+      for (unsigned i = 0; i < 2 * words; ++i, --first) {
+        state[i / 2].word[i % 2] = prefix.word(i, 8 * words);
+      }
+    }
+    const BitString body(args.body, index);
+    const int whole = static_cast<int>(args.body_bytes / 4);
+    const unsigned spare = args.body_bytes % 4;
+    const uint32_t ending = keccak::Sha3_256::ending(
+        body.word(whole, args.body_bytes) & ((1U << 8 * spare) - 1), spare);
+    PQ_UNROLL_BY(1)
+    for (; first <= whole; first += rate) {
+      PQ_UNROLL
+      for (int i = 0; i < rate; ++i) {
+        const int at = first + i;
+        const uint32_t word = body.word(at, args.body_bytes);
+        state[i / 2].word[i % 2] ^= at == whole ? ending : at >= 0 && at < whole ? word : 0;
+      }
+      state[rate / 2 - 1].word[1] ^= first + rate > whole ? 0x80000000 : 0;
+      keccak::permute(state);
+    }
+    return state;
   }
 
   static PQ_DEVICE void run(const Args& args) {
-    const unsigned prefix_bytes = args.prefix.base != nullptr ? 8 * words : 0;
-    const unsigned bytes = prefix_bytes + args.body_bytes;
     for (size_t index = hw::grid_thread(); index < args.count; index += hw::grid_threads()) {
-      const BitString prefix(args.prefix, index);
-      const BitString body(args.body, index);
-      const auto read = [&](unsigned at, unsigned count) {
-        const bool in_prefix = at < prefix_bytes;
-        return (in_prefix ? prefix : body)
-            .bits(8 * (in_prefix ? at : at - prefix_bytes), 8 * count);
-      };
-      const unsigned spare = bytes % 4;
-      const uint32_t ending = keccak::Sha3_256::ending(
-          spare == 0 ? 0 : read(bytes - spare, spare) & ((1U << 8 * spare) - 1), spare);
-      const auto half = [&](unsigned at) {
-        return at + 4 <= bytes ? read(at, 4) : at <= bytes ? ending : 0;
-      };
-      const keccak::State state = keccak::Sha3_256::digest(bytes / 8 + 1, 0, [&](unsigned i) {
-        return keccak::Word{{half(8 * i), half(8 * i + 4)}};
-      });
-
+      const keccak::State state = digest(args, index);
       auto* secret = hw::item<keccak::Word>(args.secret, index);
       const bool selects = args.replaces.base != nullptr;
       const uint32_t kept = selects ? *hw::item<uint8_t>(args.replaces, index) - 1U : 0;

@@ -17,8 +17,6 @@ class Pipeline : public StageList {
   static constexpr Params params = params_of(R::n);
   static constexpr unsigned message_bytes = 2 * params.ternary_bytes();
   static constexpr unsigned ct_bytes = params.packed_bytes();
-  static_assert(DeriveSecret::can_hash(message_bytes) &&
-                DeriveSecret::can_hash(key_bytes + ct_bytes));
 
  public:
   using StageList::StageList;

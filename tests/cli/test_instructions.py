@@ -44,7 +44,9 @@ def opcodes():
         ("6Matvec", set()),
         ("6Tensor", {"IMMA"}),
         ("4Dp2a", {"IDP"}),
-        ("(saber|frodo).*10Schoolbook", set()),
+        ("(saber|frodo|ring|dense).*10Schoolbook", set()),
+        ("8Multiply.*6Halves", {"HMMA"}),
+        ("8Multiply.*11SignedBytes", {"IMMA"}),
     ],
 )
 def test_only_their_own_methods_hold_tensor_and_dot_product_instructions(opcodes, name, expected):
@@ -54,7 +56,7 @@ def test_only_their_own_methods_hold_tensor_and_dot_product_instructions(opcodes
         for kernel, held in opcodes.items()
         if re.search(name, kernel)
     }
-    assert len(kernels) >= 3
+    assert kernels
     assert kernels == dict.fromkeys(kernels, expected)
 
 

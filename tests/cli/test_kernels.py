@@ -13,6 +13,9 @@ def test_every_implementation_passes_its_known_answers_and_its_pool(pqbench, bac
         "--scheme kyber-* --precision fp16 --batch 23",
         "--scheme *saber --batch 7",
         "--scheme efrodokem-640-shake,frodokem-640-aes",
+        # NTRU's and LAC's other sets, and their rejections, run on their files and in unit tests.
+        "--scheme ntruhps2048509,lac-128 --op keygen,pke-enc,pke-dec,bch-decode --batch 3",
+        "--scheme ntru*,lac-128,lac-256,cyclic-* --op polymul --keys shared --batch 3",
     ]
     for selection in selections if backend == "emulator" else ["--keys distinct"]:
         done = pqbench.run(f"verify --backend {backend} {selection}")
@@ -86,6 +89,15 @@ def test_frodos_products_take_a_last_tile_that_is_not_full(pqbench, backend):
         "10 of 10 configurations passed"
         in pqbench.run(f"verify --backend {backend} {words}").stdout
     )
+
+
+def test_tensortru_serves_any_batch_with_any_grid(pqbench, backend):
+    words = "--scheme cyclic-251 --method tensortru --batch 1,65,259 --grid 1,7 --block 128,256"
+    assert "12 of 12" in pqbench.run(f"verify --backend {backend} {words}").stdout
+
+
+def test_a_matrix_shape_that_needs_padding_is_right_on_both_units(pqbench, backend):
+    assert "2 of 2" in pqbench.run(f"verify --backend {backend} --scheme frodo-ii-server").stdout
 
 
 def test_keys_past_4_gib_are_right(pqbench, cuda):
