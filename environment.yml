@@ -32,3 +32,6 @@ dependencies:
   - ruff=0.16.9
   - mypy=2.3.0
   - pandas-stubs=3.0.0.260204
+  # The slow tests
+  - valgrind=3.27.1
+  - scikit-build-core=1.1.1

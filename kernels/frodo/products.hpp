@@ -193,6 +193,7 @@ struct GeneratingKernel {
       const size_t index = warp / args.pieces;
       const unsigned first_row = static_cast<unsigned>(warp - index * args.pieces) * tile_rows;
       const auto* seed = hw::item<uint32_t>(args.full, index);
+      hw::declassify(seed, sizeof(aes::Block));
       Generator generator(tables, {seed[0], seed[1], seed[2], seed[3]}, first_row + hw::lane());
       work(index, first_row, generator);
     });

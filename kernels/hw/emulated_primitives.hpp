@@ -40,9 +40,13 @@ inline void note(Work work) {
 inline void sync_warp() { emulator::running->exchange({}); }
 inline void sync_block() { emulator::running->sync(); }
 
+/// Like the instruction, it does not branch on the votes, which may be secret.
 inline bool any(bool vote) {
-  return std::ranges::any_of(emulator::running->exchange({vote ? 1U : 0U}),
-                             [](const emulator::Registers& lane) { return lane[0] != 0; });
+  uint32_t votes = 0;
+  for (const emulator::Registers& lane : emulator::running->exchange({uint32_t{vote}})) {
+    votes |= lane[0];
+  }
+  return votes != 0;
 }
 
 inline uint32_t shuffle_xor(uint32_t value, unsigned distance) {

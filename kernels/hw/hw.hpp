@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "kernels/hw/kernel.hpp"
+#include "kernels/hw/secrets.hpp"
 #include "kernels/hw/target.hpp"
 #include "kernels/hw/work.hpp"
 

@@ -65,6 +65,7 @@ struct SampleMatrix {
       const auto place = static_cast<unsigned>(entry - index * args.k * args.k);
       const unsigned i = place / args.k;
       const unsigned j = place % args.k;
+      hw::declassify(hw::item<keccak::Word>(args.rho, index), 32);
       keccak::State state = keccak::Shake128::seeded(
           hw::item<keccak::Word>(args.rho, index),
           keccak::Shake128::ending(args.transposed ? i | j << 8 : j | i << 8, 2));
