@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pqbench VERSION 0.1.0 LANGUAGES CXX)
+project(pqbench VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PQBENCH_TESTS "Build the tests" ON)
 option(PQBENCH_EMULATOR "Build the emulator, where Boost.Context is found" ON)
@@ -21,14 +21,20 @@ include(cmake/generated.cmake)
 
 add_library(pqbench_options INTERFACE)
 target_include_directories(pqbench_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_options(pqbench_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra>)
+target_compile_options(pqbench_options INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-Wall -Wextra>)
+
+# All that a plug-in needs. An installed pqbench exports the same target.
+add_library(pqbench_plugin INTERFACE)
+add_library(pqbench::plugin ALIAS pqbench_plugin)
+target_include_directories(pqbench_plugin INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 # Object libraries throughout: a linker would drop an archive's registrations, which nothing names.
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS harness/*.cpp kat/*.cpp schemes/*.cpp)
 add_library(pqbench_core OBJECT ${host_sources} ${generated_sources}
   kernels/hw/cuda_device.cu kernels/hw/host_device.cpp kernels/hw/parallel.cpp kernels/hw/work.cpp)
 target_link_libraries(pqbench_core PUBLIC
-  pqbench_options fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads)
+  pqbench_options fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads
+  ${CMAKE_DL_LIBS})
 target_compile_options(pqbench_core PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 set_source_files_properties(kernels/hw/cuda_device.cu PROPERTIES
   COMPILE_DEFINITIONS PQ_ARCHITECTURES="${architectures}")
@@ -54,10 +60,20 @@ set_target_properties(pqbench PROPERTIES BUILD_RPATH "$ORIGIN/lib")
 add_custom_command(TARGET pqbench POST_BUILD
   COMMAND ${CMAKE_COMMAND} -DEXECUTABLE=$<TARGET_FILE:pqbench>
           -P ${PROJECT_SOURCE_DIR}/cmake/copy_libraries.cmake)
-file(GLOB plot_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/plots plots/*.py plots/*/*.py)
+file(GLOB_RECURSE plot_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/plots plots/*)
+list(FILTER plot_sources EXCLUDE REGEX "(^|/)(__pycache__|\\.[^/]*)(/|$)")
 foreach(source IN LISTS plot_sources)
   configure_file(plots/${source} lib/python/${source} COPYONLY)
 endforeach()
+
+if(OPENSSL_VERSION VERSION_GREATER_EQUAL 3.5)
+  add_subdirectory(examples/openssl)
+  set_target_properties(openssl_plugin PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/plugins)
+  add_dependencies(pqbench openssl_plugin)
+else()
+  message(STATUS "OpenSSL ${OPENSSL_VERSION} has no ML-KEM: building without the example plug-in")
+endif()
 
 if(PQBENCH_TESTS)
   enable_testing()

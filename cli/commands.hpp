@@ -15,14 +15,19 @@ struct Arguments {
   Flags flags;
   std::optional<std::string> config;
   std::optional<std::string> output;
+  std::optional<std::string> shard;
   std::vector<std::string> files;
+  std::vector<std::string> plugins;
   bool force = false;
+  bool resume = false;
+  bool lenient = false;
   bool dry_run = false;
   bool json = false;
 };
 
 Exit sweep(const Arguments& arguments);
 Exit verify(const Arguments& arguments);
+Exit merge(const Arguments& arguments);
 Exit list(const Arguments& arguments);
 Exit info(const Arguments& arguments);
 

@@ -3,10 +3,13 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 
 #include "cli/commands.hpp"
 #include "harness/build_info.hpp"
+#include "harness/config.hpp"
 #include "harness/names.hpp"
+#include "harness/plugins.hpp"
 #include "kernels/hw/errors.hpp"
 
 namespace pqbench::cli {
@@ -29,6 +32,8 @@ Examples:
   pqbench sweep --scheme 'ml-kem-*' --op encaps --batch 64:262144:x4 -o run.json
   pqbench sweep --scheme kyber-1024 --op ntt --grid 1sm,2sm,8sm --block 128,256
   pqbench sweep --config headline --dry-run
+  pqbench sweep --config full --shard 0/4 --device 0 -o shard-0.json --resume
+  pqbench sweep --scheme ml-kem-768 --plugin build/lib/plugins/openssl.so
   pqbench sweep --backend emulator --scheme mlkem768 --batch 7)";
 
 constexpr const char* verify_footer = R"(Examples:
@@ -36,6 +41,10 @@ constexpr const char* verify_footer = R"(Examples:
   pqbench verify PQCkemKAT_2400.rsp
   pqbench verify prompt.json expectedResults.json --backend emulator
   pqbench verify acvp-folder/ --method 3-phase)";
+
+constexpr const char* merge_footer = R"(Examples:
+  pqbench merge shard-*.json -o run.json
+  pqbench merge --lenient run.json.journal -o so-far.json)";
 
 constexpr const char* list_footer = R"(Examples:
   pqbench list --scheme ml-kem-768
@@ -58,6 +67,10 @@ class CommandLine {
         .add_option("-o,--output", arguments_.output, "The result file, or - for standard output")
         ->type_name("FILE");
     sweeping.add_flag("--force", arguments_.force, "Overwrite an existing result file");
+    sweeping.add_flag("--resume", arguments_.resume,
+                      "Keep the result file's rows, and run the rest");
+    sweeping.add_option("--shard", arguments_.shard, "Run part K of N even parts, counted from 0")
+        ->type_name("K/N");
     sweeping.add_flag("--dry-run", arguments_.dry_run, "Print the configurations, and run nothing");
     add_axes_and_settings(sweeping, Setting::From::sweep);
 
@@ -68,6 +81,18 @@ class CommandLine {
                     "NIST .rsp files, ACVP JSON files, or folders of them")
         ->type_name("PATH");
     add_axes_and_settings(verifying, Setting::From::verify);
+
+    CLI::App& merging = add("merge", "Join the shards of a sweep", merge, merge_footer);
+    merging.add_option("files", arguments_.files, "Result files, or their journals")
+        ->type_name("FILE")
+        ->required();
+    merging
+        .add_option("-o,--output", arguments_.output, "The joined file, or - for standard output")
+        ->type_name("FILE")
+        ->required();
+    merging.add_flag("--force", arguments_.force, "Overwrite an existing file");
+    merging.add_flag("--lenient", arguments_.lenient,
+                     "Join in spite of missing or repeated rows; the first of repeats is kept");
 
     CLI::App& listing = add("list", "Show the implementations", list, list_footer);
     listing.add_flag("--json", arguments_.json, "Print JSON");
@@ -98,6 +123,7 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       throw UsageError(fmt::format("{}; see --help", error.what()));
     }
+    std::ranges::for_each(arguments_.plugins, load_plugin);
     return commands_.at(app_.get_subcommands().front()->get_name())(arguments_);
   }
 
@@ -110,6 +136,11 @@ class CommandLine {
   }
 
   void add_axes_and_settings(CLI::App& command, Setting::From level) {
+    command
+        .add_option("--plugin", arguments_.plugins,
+                    "Add a library's implementations; may be repeated")
+        ->type_name("LIB.so")
+        ->allow_extra_args(false);
     const auto add_flag = [&](const std::string& name, const char* help, const char* value_name) {
       const auto store = [this, name](const std::string& value) { arguments_.flags[name] = value; };
       if (value_name == nullptr) {
@@ -122,6 +153,7 @@ class CommandLine {
       add_flag(axis.name, axis.help, "LIST")->join(',')->group("Axes");
     };
     std::ranges::for_each(name_axes, add_axis);
+    add_axis(implementation_axis);
     std::ranges::for_each(amount_axes, add_axis);
     for (const Setting& setting : setting_table) {
       if (setting.from <= level) {
@@ -175,6 +207,8 @@ Exit report(const std::exception& error, Exit code) {
 }
 
 Exit run(int argc, char** argv) {
+  // A limit on file size is then an error like a full disk, not the end of the process.
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   try {
     const Exit code = CommandLine({argv, argv + argc}).run();
     if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && code == Exit::ok) {

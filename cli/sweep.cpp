@@ -8,6 +8,7 @@
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
 #include "harness/result_file.hpp"
+#include "harness/resume.hpp"
 #include "kernels/hw/errors.hpp"
 
 namespace pqbench::cli {
@@ -19,18 +20,37 @@ Request read_request(const Arguments& arguments) {
   return make_request(arguments.config || has_axis ? arguments.config : "quick", arguments.flags);
 }
 
-Exit print_plan(const Request& request) {
+Exit print_plan(const Request& request, const Shard& shard) {
   // A named back end need not be here: a login node may plan a cluster's sweep.
   const std::optional<Backend> named = request.settings.backend;
   const Backend backend = named ? *named : announce_machine(request.settings).backend;
   std::vector<Json> rows;
-  for (const Configuration& configuration : plan(request, backend, Omitted::defaults)) {
+  for (const Configuration& configuration : shard.take(plan(request, backend, Omitted::defaults))) {
     rows.push_back(configuration_fields(configuration));
-    rows.back().erase("implementation");
   }
+  drop_own_name(rows);
   fmt::print("{}", format_table(rows));
   notice(fmt::format("{} configurations; nothing was run", rows.size()));
   return Exit::ok;
+}
+
+std::string result_path(const Arguments& arguments, const Json& document) {
+  if (arguments.resume && arguments.output == "-") {
+    throw UsageError("--resume needs a result file: `-o -` keeps none");
+  }
+  if (arguments.output) {
+    return *arguments.output;
+  }
+  return arguments.resume ? find_unfinished_result(document)
+                          : default_result_path(shard_of(document));
+}
+
+/// --resume outranks --force, so that adding it to any command loses nothing.
+IfExists if_exists(const Arguments& arguments) {
+  if (arguments.resume) {
+    return IfExists::resume;
+  }
+  return arguments.force ? IfExists::overwrite : IfExists::refuse;
 }
 
 std::string outcome(const Json& row) {
@@ -40,42 +60,57 @@ std::string outcome(const Json& row) {
   return format_rate(row["ops_per_s"]) + " ops/s";
 }
 
+/// Adds a row for each configuration that has none. False if interrupted.
+bool measure(const std::vector<Configuration>& configurations, const Settings& settings,
+             const std::optional<ResultFile>& file, Json& rows) {
+  const std::vector<Configuration> remaining = without_rows(configurations, rows);
+  const size_t kept = rows.size();
+  if (kept > 0) {
+    notice(
+        fmt::format("resuming: {} rows are kept, and {} are left to run", kept, remaining.size()));
+  }
+  const Progress progress;
+  if (!remaining.empty()) {
+    progress.show(0, remaining.size(), "");
+  }
+  const bool completed =
+      run_configurations(remaining, settings, Purpose::measure, [&](const Json& row) {
+        rows.push_back(row);
+        if (file) {
+          file->add_row(row);
+        }
+        progress.show(rows.size() - kept, remaining.size(),
+                      describe_row(row) + ": " + outcome(row));
+      });
+  if (kept > 0) {
+    sort_rows(rows, configurations);
+  }
+  return completed;
+}
+
 }  // namespace
 
 Exit sweep(const Arguments& arguments) {
   const Request request = read_request(arguments);
+  const auto shard = arguments.shard ? std::optional(Shard::parse(*arguments.shard)) : std::nullopt;
+  const Shard part = shard.value_or(Shard{});
   if (arguments.dry_run) {
-    return print_plan(request);
+    return print_plan(request, part);
   }
   const Machine machine = announce_machine(request.settings);
-  const std::vector<Configuration> configurations =
-      plan(request, machine.backend, Omitted::defaults);
+  const std::vector<Configuration> whole = plan(request, machine.backend, Omitted::defaults);
 
-  Json document = start_document(arguments.argv, request.settings.seed, machine.device);
-  const std::string path = arguments.output ? *arguments.output : default_result_path().string();
+  Json document = start_document(arguments.argv, request.settings, whole, shard, machine.device);
+  const std::string path = result_path(arguments, document);
   std::optional<ResultFile> file;
   if (path != "-") {
-    file.emplace(path, arguments.force, document);
+    file.emplace(path, if_exists(arguments), document);
   }
 
   Json& rows = document["results"];
-  Tally tally;
   bool completed = false;
   try {
-    {
-      const Progress progress;
-      progress.show(0, configurations.size(), "");
-      completed = run_configurations(configurations, request.settings, Purpose::measure,
-                                     [&](const Json& row) {
-                                       rows.push_back(row);
-                                       tally.add(row["status"]);
-                                       if (file) {
-                                         file->add_row(row);
-                                       }
-                                       progress.show(rows.size(), configurations.size(),
-                                                     describe_row(row) + ": " + outcome(row));
-                                     });
-    }
+    completed = measure(part.take(whole), request.settings, file, rows);
     document["run"]["completed"] = completed;
     if (file) {
       file->finish(document);
@@ -84,18 +119,24 @@ Exit sweep(const Arguments& arguments) {
     // The disk refused: what was measured is still shown, and a wrong output still counts most.
     fmt::print("{}", format_results(rows));
     notice(error.what());
-    return tally.count(Status::incorrect) > 0 ? Exit::incorrect : Exit::usage;
+    return Tally(rows).count(Status::incorrect) > 0 ? Exit::incorrect : Exit::usage;
   }
 
   fmt::print("{}", file ? format_results(rows) : document_text(document));
   std::ignore = std::fflush(stdout);
-  notice(fmt::format("{}{} on {} ({}){}", completed ? "" : "interrupted; ", tally.summary(),
+  const Tally tally(rows);
+  notice(fmt::format("{}{} on {} ({}){}{}", completed ? "" : "interrupted; ", tally.summary(),
                      machine.device["name"].get<std::string>(), backend_name(machine.backend),
-                     file ? "; wrote " + path : ""));
-  if (tally.exit_code(completed) == Exit::usage) {
+                     file ? "; wrote " + path : "",
+                     file && !completed ? "; --resume runs the rest" : ""));
+  const Exit code = tally.exit_code(completed);
+  if (code == Exit::usage && part.count > 1) {
+    return Exit::ok;  // The rows that can run may all be in other shards: `merge` judges the whole.
+  }
+  if (code == Exit::usage) {
     notice("none of the selected configurations can run here");
   }
-  return tally.exit_code(completed);
+  return code;
 }
 
 }  // namespace pqbench::cli

@@ -27,9 +27,11 @@ std::string scaled(double value, const std::vector<const char*>& units) {
   return fmt::format("{:.{}f} {}", value, decimals, units[unit]);
 }
 
+bool is_ours(const Json& row) { return row["implementation"] == Origin{}.name; }
+
 /// What rows have in common when they differ only in launch shape.
 std::string without_shape(const Json& row) {
-  std::string text;
+  std::string text = is_ours(row) ? "" : cell_text(row["implementation"]) + " ";
   for (const NameAxis& axis : name_axes) {
     text += row[axis.name].is_null() ? "" : cell_text(row[axis.name]) + " ";
   }
@@ -62,6 +64,7 @@ Json result_cells(const Json& row, bool is_best) {
   for (const NameAxis& axis : name_axes) {
     cells[axis.name] = row[axis.name];
   }
+  cells["implementation"] = row["implementation"];
   cells["batch"] = row["batch"];
   cells["grid"] = row["grid"].is_null() ? row["grid_requested"] : row["grid"];
   cells["block"] = row["block"].is_null() ? row["block_requested"] : row["block"];
@@ -70,6 +73,16 @@ Json result_cells(const Json& row, bool is_best) {
   cells["ops/s"] = shown("ops_per_s", format_rate);
   cells["status"] = cell_text(row["status"]) + (is_best ? " *" : "");
   return cells;
+}
+
+std::optional<std::string> remark_on(const Json& row) {
+  if (!row["reason"].is_null()) {
+    return row["reason"];
+  }
+  if (row.value("key_check", Json()) == false) {
+    return "it does not make the standard's check of the key, and was given only good keys";
+  }
+  return std::nullopt;
 }
 
 /// Moves the variant axes that have one value throughout out of the table, to keep it narrow.
@@ -123,6 +136,12 @@ std::string format_table(const std::vector<Json>& rows) {
   return table;
 }
 
+void drop_own_name(std::vector<Json>& rows) {
+  if (std::ranges::all_of(rows, is_ours)) {
+    std::ranges::for_each(rows, [](Json& row) { row.erase("implementation"); });
+  }
+}
+
 std::string format_rate(double per_second) { return scaled(per_second, {" ", "k", "M", "G", "T"}); }
 
 std::string format_time(double ns) { return scaled(ns, {"ns", "us", "ms", " s"}); }
@@ -141,23 +160,20 @@ std::string describe_row(const Json& row) {
 std::string format_results(const Json& rows) {
   const std::set<const Json*> best = best_shapes(rows);
   std::vector<Json> table;
-  std::vector<std::string> reasons;
+  std::map<std::string, size_t> numbers;
+  std::string remarks;
   for (const Json& row : rows) {
     Json& cells = table.emplace_back(result_cells(row, best.contains(&row)));
-    if (!row["reason"].is_null()) {
-      const std::string reason = row["reason"];
-      const auto number = std::ranges::find(reasons, reason) - reasons.begin() + 1;
-      if (number > std::ssize(reasons)) {
-        reasons.push_back(reason);
-      }
-      cells["status"] = fmt::format("{} [{}]", cell_text(row["status"]), number);
+    if (const std::optional<std::string> remark = remark_on(row)) {
+      const auto [number, is_new] = numbers.emplace(*remark, numbers.size() + 1);
+      remarks += is_new ? fmt::format("[{}] {}\n", number->second, *remark) : "";
+      cells["status"] = fmt::format("{} [{}]", cell_text(row["status"]), number->second);
     }
   }
+  drop_own_name(table);
   std::string notes = take_common_axes(table);
   notes += best.empty() ? "" : "* the best launch shape\n";
-  for (size_t i = 0; i < reasons.size(); ++i) {
-    notes += fmt::format("[{}] {}\n", i + 1, reasons[i]);
-  }
+  notes += remarks;
   return format_table(table) + (notes.empty() ? "" : "\n" + notes);
 }
 

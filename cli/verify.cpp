@@ -11,6 +11,18 @@ namespace {
 
 constexpr size_t problems_shown = 10;
 
+/// "cuda back end", or with a plug-in on the host "cuda and cpu back ends".
+std::string backends_of(const std::vector<Configuration>& configurations) {
+  std::set<Backend> backends;
+  for (const Configuration& configuration : configurations) {
+    backends.insert(configuration.implementation->backend);
+  }
+  const char* first = backend_name(*backends.begin());
+  return backends.size() == 1
+             ? fmt::format("{} back end", first)
+             : fmt::format("{} and {} back ends", first, backend_name(*backends.rbegin()));
+}
+
 /// A line for each scheme: how many of its configurations passed, and what they were run on.
 Exit verify_built_in(const std::vector<Configuration>& configurations, const Settings& settings) {
   std::vector<Json> table;
@@ -47,9 +59,9 @@ Exit verify_built_in(const std::vector<Configuration>& configurations, const Set
                     describe_row(row) + ": " + row["status"].get<std::string>());
     });
   }();
-  fmt::print("{}\n{}{} of {} configurations passed on the {} back end ({})\n", format_table(table),
-             problems, tally.count(Status::ok), configurations.size(),
-             backend_name(configurations.front().implementation->backend), tally.summary());
+  fmt::print("{}\n{}{} of {} configurations passed on the {} ({})\n", format_table(table), problems,
+             tally.count(Status::ok), configurations.size(), backends_of(configurations),
+             tally.summary());
   return tally.exit_code(completed);
 }
 
@@ -88,9 +100,8 @@ Exit verify_files(const std::vector<Suite>& suites,
     total.passed += suite.passed;
   }
   const size_t untested = total.cases - total.tested;
-  fmt::print("{}\n{}{} of {} cases passed on the {} back end{}{}\n", format_table(table), problems,
-             total.passed, total.tested,
-             backend_name(configurations.front().implementation->backend),
+  fmt::print("{}\n{}{} of {} cases passed on the {}{}{}\n", format_table(table), problems,
+             total.passed, total.tested, backends_of(configurations),
              untested == 0 ? "" : fmt::format("; {} more were not run", untested),
              report.completed ? "" : " (interrupted)");
   return report.tally.exit_code(report.completed);

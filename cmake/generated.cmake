@@ -9,7 +9,7 @@ foreach(path IN LISTS preset_files)
   string(APPEND preset_entries "      Preset{\"${name}\", R\"json(${text})json\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/presets.cpp @ONLY CONTENT [[
-#include "harness/request.hpp"
+#include "harness/config.hpp"
 
 std::span<const pqbench::Preset> pqbench::presets() {
   static constexpr std::array all{
@@ -22,6 +22,7 @@ std::span<const pqbench::Preset> pqbench::presets() {
 string(TOLOWER ${has_emulator} emulator)
 set(later_commit "@commit@")
 set(later_dirty "@dirty@")
+set(later_source_digest "@source_digest@")
 file(CONFIGURE OUTPUT generated/build_info.cpp.in @ONLY CONTENT [[
 #include "harness/build_info.hpp"
 
@@ -29,6 +30,7 @@ const pqbench::BuildInfo pqbench::build_info{
     .version = "@PROJECT_VERSION@",
     .commit = "@later_commit@",
     .dirty = @later_dirty@,
+    .source_digest = "@later_source_digest@",
     .compiler = "@CMAKE_CXX_COMPILER_ID@ @CMAKE_CXX_COMPILER_VERSION@",
     .cuda_compiler = "@CMAKE_CUDA_COMPILER_ID@ @CMAKE_CUDA_COMPILER_VERSION@",
     .architectures = "@architectures@",

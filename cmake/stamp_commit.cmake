@@ -1,4 +1,5 @@
-# Writes OUTPUT from OUTPUT.in with the commit of SOURCE, and touches it only if that changed.
+# Writes OUTPUT from OUTPUT.in with SOURCE's commit and a digest of the program's sources, and
+# touches it only if they changed.
 set(commit "")
 set(dirty false)
 if(EXISTS ${SOURCE}/.git)
@@ -10,4 +11,16 @@ if(EXISTS ${SOURCE}/.git)
     set(dirty true)
   endif()
 endif()
+
+set(patterns cli harness include kat kernels schemes)
+list(TRANSFORM patterns REPLACE ".+" "${SOURCE}/\\0/*")
+file(GLOB_RECURSE sources ${patterns})
+list(FILTER sources INCLUDE REGEX "\\.(cpp|hpp|cu|h)$")
+set(source_digest "")
+foreach(source IN LISTS sources)
+  file(SHA256 ${source} digest)
+  string(SHA256 source_digest "${source_digest}${digest}")
+endforeach()
+string(SUBSTRING ${source_digest} 0 16 source_digest)
+
 configure_file(${OUTPUT}.in ${OUTPUT} @ONLY)

@@ -36,6 +36,10 @@ const std::array<NameAxis, 9> name_axes{{
      }},
 }};
 
+const NameAxis implementation_axis{
+    "implementation", "Whose code: pqbench, or a plug-in's name",
+    [](const Implementation& i) -> AxisValue { return i.origin.name; }};
+
 const std::array<AmountAxis, 3> amount_axes{{
     {"batch", "Items a launch: 1024, 64:65536:x4, auto"},
     {"grid", "Blocks of the method's stage: auto, 264, 2sm, 68:272:68"},
@@ -73,10 +77,13 @@ std::set<std::string> match_names(const NameAxis& axis, std::string_view list) {
 std::vector<Amount> expand_amounts(const std::string& axis, std::string_view list) {
   std::vector<Amount> amounts;
   std::set<Amount> seen;
+  size_t mentions = 0;
   try {
     for (const std::string_view text : split(list, ',')) {
-      std::ranges::copy_if(parse_amounts(text, axis == "grid"), std::back_inserter(amounts),
+      const std::vector<Amount> range = parse_amounts(text, axis == "grid");
+      std::ranges::copy_if(range, std::back_inserter(amounts),
                            [&](const Amount& amount) { return seen.insert(amount).second; });
+      check_mentions(mentions += range.size());
       if (amounts.size() > max_configurations) {
         throw UsageError(fmt::format("over {} values", max_configurations));
       }
@@ -88,6 +95,9 @@ std::vector<Amount> expand_amounts(const std::string& axis, std::string_view lis
 }
 
 const NameAxis* find_name_axis(std::string_view name) {
+  if (name == implementation_axis.name) {
+    return &implementation_axis;
+  }
   const auto* found = std::ranges::find(name_axes, name, &NameAxis::name);
   return found == name_axes.end() ? nullptr : found;
 }
@@ -111,15 +121,32 @@ void Selection::override_with(const Selection& other) {
   }
 }
 
+size_t Selection::amount_count() const {
+  size_t count = 0;
+  for (const auto& [axis, values] : amounts) {
+    count += values.size();
+  }
+  return count;
+}
+
 bool Selection::admits(const Implementation& implementation) const {
-  return std::ranges::all_of(name_axes, [&](const NameAxis& axis) {
+  const auto passes = [&](const NameAxis& axis) {
     const auto chosen = names.find(axis.name);
     if (chosen == names.end()) {
       return true;
     }
     const AxisValue value = axis.value(implementation);
     return !value || chosen->second.contains(*value);
-  });
+  };
+  return std::ranges::all_of(name_axes, passes) && passes(implementation_axis);
+}
+
+std::vector<std::string> axis_names() {
+  std::vector<std::string> names;
+  std::ranges::transform(name_axes, std::back_inserter(names), &NameAxis::name);
+  names.emplace_back(implementation_axis.name);
+  std::ranges::transform(amount_axes, std::back_inserter(names), &AmountAxis::name);
+  return names;
 }
 
 bool is_axis(std::string_view name) {
@@ -133,7 +160,7 @@ const char* backend_name(Backend backend) {
 }
 
 std::string describe(const Implementation& implementation) {
-  std::string text;
+  std::string text = implementation.origin.is_plugin() ? implementation.origin.name : "";
   for (const NameAxis& axis : name_axes) {
     if (const AxisValue value = axis.value(implementation)) {
       text += (text.empty() ? "" : " ") + *value;

@@ -26,6 +26,9 @@ struct NameAxis {
 extern const std::array<NameAxis, 9> name_axes;
 inline constexpr size_t first_variant_axis = 3;
 
+/// Whose code it is. It selects like the others, but is named only for a plug-in's.
+extern const NameAxis implementation_axis;
+
 struct AmountAxis {
   const char* name;
   const char* help;
@@ -37,6 +40,7 @@ extern const std::array<AmountAxis, 3> amount_axes;
 struct Selection {
   std::map<std::string, std::set<std::string>> names;
   std::map<std::string, std::vector<Amount>> amounts;
+  bool on_cpu = false;  ///< It is for the `cpu` back end, whichever the run's is.
 
   /// Sets an axis from a comma list. Throws UsageError for a value that the axis does not have.
   void set(const std::string& axis, std::string_view list);
@@ -45,9 +49,11 @@ struct Selection {
   void override_with(const Selection& other);
 
   [[nodiscard]] bool empty() const { return names.empty() && amounts.empty(); }
+  [[nodiscard]] size_t amount_count() const;
   [[nodiscard]] bool admits(const Implementation& implementation) const;
 };
 
+std::vector<std::string> axis_names();
 bool is_axis(std::string_view name);
 const char* backend_name(Backend backend);
 

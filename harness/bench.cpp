@@ -70,7 +70,7 @@ Measurement Bench::run(const Configuration& configuration, bool sampled) {
                 configuration.batch);
     std::vector<Launch>& launches = trial.job().launches;
     shape(configuration, launches);
-    measurement.stages = describe_stages(trial.job());
+    measurement.stages = describe_stages(implementation, trial.job());
     if (backend_ != Backend::cpu) {
       measurement.device_bytes = trial.device_bytes();
     }
@@ -104,19 +104,20 @@ Measurement Bench::run(const Configuration& configuration, bool sampled) {
 }
 
 void Bench::shape(const Configuration& configuration, std::vector<Launch>& launches) {
-  if (backend_ != Backend::cpu) {
+  if (configuration.implementation->has_shapes()) {
     choose_shapes(*device_, launches, configuration.grid, configuration.block);
   }
 }
 
-std::vector<StageMeasurement> Bench::describe_stages(const Job& job) {
+std::vector<StageMeasurement> Bench::describe_stages(const Implementation& implementation,
+                                                     const Job& job) {
   std::vector<StageMeasurement> stages;
   if (!job.copies_in.empty()) {
     stages.push_back({.name = "copy-in"});
   }
   for (const Launch& launch : job.launches) {
     StageMeasurement& stage = stages.emplace_back(StageMeasurement{.name = launch.name});
-    if (backend_ != Backend::cpu) {
+    if (implementation.has_shapes()) {
       stage.shape = launch.shape;
       stage.registers = device_->prepare(launch.kernel, launch.shape.block).registers;
       stage.shared_bytes = launch.kernel.traits.shared_bytes(launch.shape.block);

@@ -29,7 +29,8 @@ class Bench {
  private:
   Measurement run(const Configuration& configuration, bool sampled);
   void shape(const Configuration& configuration, std::vector<Launch>& launches);
-  std::vector<StageMeasurement> describe_stages(const Job& job);
+  std::vector<StageMeasurement> describe_stages(const Implementation& implementation,
+                                                const Job& job);
   void pass_known_answers(const Implementation& implementation, const Job& timed);
   void sample(Trial& trial, Measurement& measurement) const;
   const std::optional<Counts>& counts(const Implementation& implementation);
@@ -41,6 +42,21 @@ class Bench {
   std::map<std::string, KnownAnswers> known_answers_;
   std::map<const Implementation*, std::optional<Counts>> counts_;
   Dataset pool_;  ///< The last workload's: a sweep takes workloads in turn.
+};
+
+/// A Bench for each back end that a run meets, opened when it is first needed.
+class Benches {
+ public:
+  explicit Benches(const Settings& settings) : settings_(settings) {}
+
+  Bench& of(const Configuration& configuration) {
+    const Backend backend = configuration.implementation->backend;
+    return benches_.try_emplace(backend, backend, settings_).first->second;
+  }
+
+ private:
+  const Settings& settings_;
+  std::map<Backend, Bench> benches_;
 };
 
 /// How many known answers the implementation replays before anything else.

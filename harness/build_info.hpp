@@ -9,6 +9,7 @@ struct BuildInfo {
   std::string_view version;
   std::string_view commit;  ///< Empty outside a Git checkout.
   bool dirty;
+  std::string_view source_digest;  ///< Tells builds apart where the commit cannot.
   std::string_view compiler;
   std::string_view cuda_compiler;
   std::string_view architectures;

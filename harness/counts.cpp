@@ -26,7 +26,8 @@ const Implementation* host_copy(const Implementation& implementation) {
 
 std::optional<Counts> count_operations(const Implementation& implementation) {
   const Workload& workload = *implementation.workload;
-  const Implementation* copy = workload.is_counted ? host_copy(implementation) : nullptr;
+  const bool is_counted = workload.is_counted && !implementation.origin.is_plugin();
+  const Implementation* copy = is_counted ? host_copy(implementation) : nullptr;
   if (copy == nullptr) {
     return std::nullopt;
   }

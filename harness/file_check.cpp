@@ -150,14 +150,11 @@ FileReport check_files(const std::vector<Suite>& suites,
     on_progress(index + 1, tasks.size(), what);
   };
 
-  std::optional<Bench> bench;
+  Benches benches(settings);
   const auto run = [&](size_t index) -> Json {
     const Task& task = tasks[index];
-    if (!bench) {
-      bench.emplace(task.configuration->implementation->backend, settings);
-    }
     try {
-      return run_cases(*bench, open[task.suite], task);
+      return run_cases(benches.of(*task.configuration), open[task.suite], task);
     } catch (const Unsupported& error) {
       return error.what();
     }

@@ -58,8 +58,9 @@ std::string nominal_scheme(const Suite& suite, const std::vector<std::string>& s
     throw UsageError(suite.file + ": " +
                      unknown_name_message("parameter set", *suite.declared_scheme, schemes));
   }
-  throw UsageError(fmt::format("{}: no scheme here has the sizes of {}, which may be truncated: {}",
-                               suite.file, first.label, describe_fields(first)));
+  throw UsageError(
+      fmt::format("{}:{}: no scheme here has the sizes of {}, which may be truncated: {}",
+                  suite.file, first.line, first.label, describe_fields(first)));
 }
 
 /// The nominal scheme, and then its other versions: those whose secret keys have the same size.
@@ -160,8 +161,8 @@ std::optional<std::string> choose_scheme(const Suite& suite, const std::set<std:
     }
     const Agreement found = agreement(suite, scheme);
     if (found.tried == 0 && !find_wrong_length(scheme, first.fields)) {
-      throw UsageError(fmt::format("{}: {} has too few fields to test any operation: {}",
-                                   suite.file, first.label, describe_fields(first)));
+      throw UsageError(fmt::format("{}:{}: {} has too few fields to test any operation: {}",
+                                   suite.file, first.line, first.label, describe_fields(first)));
     }
     if (!best || found.agreed > most_agreed) {
       best = scheme;

@@ -4,6 +4,7 @@
 
 #include "harness/build_info.hpp"
 #include "harness/exit.hpp"
+#include "harness/plugins.hpp"
 #include "harness/row.hpp"
 #include "harness/worker.hpp"
 #include "kernels/hw/advice.hpp"
@@ -87,14 +88,21 @@ Json card_list() { return probe_cards(std::nullopt); }
 Json processor_fields() { return device_fields(describe_processor()); }
 
 Json build_fields() {
+  Json plugins = Json::array();
+  for (const LoadedPlugin& plugin : loaded_plugins()) {
+    plugins.push_back(
+        {{"name", plugin.name}, {"version", plugin.version}, {"sha256", plugin.sha256}});
+  }
   const bool in_git = !build_info.commit.empty();
   return {{"version", build_info.version},
           {"commit", in_git ? Json(build_info.commit) : Json()},
           {"dirty", in_git ? Json(build_info.dirty) : Json()},
+          {"source_digest", build_info.source_digest},
           {"compiler", build_info.compiler},
           {"cuda_compiler", build_info.cuda_compiler},
           {"architectures", build_info.architectures},
-          {"emulator", build_info.has_emulator}};
+          {"emulator", build_info.has_emulator},
+          {"plugins", plugins}};
 }
 
 }  // namespace pqbench

@@ -30,6 +30,13 @@ Amount parse_amount(std::string_view text, bool allow_sm) {
 
 }  // namespace
 
+void check_mentions(size_t count) {
+  constexpr size_t max_mentions = 10 * max_configurations;
+  if (count > max_mentions) {
+    throw UsageError(fmt::format("over {} configurations, counting repeats", max_mentions));
+  }
+}
+
 std::string Amount::text() const {
   return is_auto() ? "auto" : fmt::format("{}{}", number, per_sm ? "sm" : "");
 }

@@ -12,6 +12,10 @@ namespace pqbench {
 /// The most configurations in a sweep, and so the most values in a range.
 inline constexpr size_t max_configurations = 100'000;
 
+/// Refuses ten times as many counting repeats. A few characters can name many configurations, so
+/// this is what bounds the time and memory that planning takes.
+void check_mentions(size_t count);
+
 /// One value of `batch`, `grid` or `block`.
 struct Amount {
   size_t number = 0;  ///< 0 for `auto`.

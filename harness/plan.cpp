@@ -38,9 +38,9 @@ void keep_default_ops(Chosen& chosen, const Selection& selection) {
   }
 }
 
-/// A scheme, op and method, with the values of whichever other axes `selection` gives.
+/// One origin's scheme, op and method, with the values of whichever other axes `selection` gives.
 std::vector<AxisValue> group_of(const Implementation& implementation, const Selection& selection) {
-  std::vector<AxisValue> group;
+  std::vector<AxisValue> group{implementation.origin.name};
   for (size_t i = 0; i < name_axes.size(); ++i) {
     if (i < first_variant_axis || selection.names.contains(name_axes[i].name)) {
       group.push_back(name_axes[i].value(implementation));
@@ -95,7 +95,9 @@ void keep_default_variants(Chosen& chosen, const Selection& selection, Backend b
   });
 }
 
-size_t default_batch(const Workload& workload, Backend backend, Omitted omitted) {
+size_t default_batch(const Implementation& implementation, Omitted omitted) {
+  const Workload& workload = *implementation.workload;
+  const Backend backend = implementation.backend;
   if (backend == Backend::emulator || omitted == Omitted::everything) {
     return workload.checking_batch;
   }
@@ -103,9 +105,23 @@ size_t default_batch(const Workload& workload, Backend backend, Omitted omitted)
 }
 
 /// `auto` where the axis was not given, or does not apply.
-std::vector<Amount> amounts(const Selection& selection, const char* axis, bool applies) {
+const std::vector<Amount>& amounts(const Selection& selection, const char* axis, bool applies) {
+  static const std::vector<Amount> automatic{Amount{}};
   const auto found = selection.amounts.find(axis);
-  return applies && found != selection.amounts.end() ? found->second : std::vector{Amount{}};
+  return applies && found != selection.amounts.end() ? found->second : automatic;
+}
+
+/// A plug-in on the host needs no card, so it joins a run on any back end.
+Chosen select_for_run(const Selection& selection, Backend backend, Omitted omitted) {
+  if (selection.on_cpu || backend == Backend::cpu) {
+    return select(selection, Backend::cpu, omitted);
+  }
+  Chosen chosen = select(selection, backend, omitted);
+  std::ranges::copy_if(
+      select(selection, Backend::cpu, omitted), std::back_inserter(chosen),
+      [](const Implementation* implementation) { return implementation->origin.is_plugin(); });
+  std::ranges::sort(chosen);  // They point into the registry, so this is its order.
+  return chosen;
 }
 
 std::string nothing_matches_message(const Request& request, Backend backend) {
@@ -141,6 +157,7 @@ Chosen select(const Selection& selection, Backend backend, Omitted omitted) {
 std::vector<Configuration> plan(const Request& request, Backend backend, Omitted omitted) {
   std::vector<Configuration> configurations;
   std::set<Configuration> seen;
+  size_t mentions = 0;
   const auto add = [&](const Configuration& configuration) {
     if (seen.insert(configuration).second) {
       configurations.push_back(configuration);
@@ -148,16 +165,14 @@ std::vector<Configuration> plan(const Request& request, Backend backend, Omitted
     if (configurations.size() > max_configurations) {
       throw UsageError(fmt::format("the selection has over {} configurations", max_configurations));
     }
+    check_mentions(++mentions);
   };
   for (const Selection& selection : request.selections) {
-    const std::vector<Amount> batches = amounts(selection, "batch", true);
-    const std::vector<Amount> grids = amounts(selection, "grid", backend != Backend::cpu);
-    const std::vector<Amount> blocks = amounts(selection, "block", backend != Backend::cpu);
-    for (const Implementation* implementation : select(selection, backend, omitted)) {
-      const size_t suitable = default_batch(*implementation->workload, backend, omitted);
-      for (const Amount batch : batches) {
-        for (const Amount grid : grids) {
-          for (const Amount block : blocks) {
+    for (const Implementation* implementation : select_for_run(selection, backend, omitted)) {
+      const size_t suitable = default_batch(*implementation, omitted);
+      for (const Amount batch : amounts(selection, "batch", true)) {
+        for (const Amount grid : amounts(selection, "grid", implementation->has_shapes())) {
+          for (const Amount block : amounts(selection, "block", implementation->has_shapes())) {
             add({implementation, batch.is_auto() ? suitable : batch.number, grid, block});
           }
         }

@@ -3,9 +3,7 @@
 
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "harness/axes.hpp"
@@ -23,13 +21,5 @@ struct Request {
 
 /// `config` is a preset's name or a file's path. Throws UsageError.
 Request make_request(const std::optional<std::string>& config, const Flags& flags);
-
-struct Preset {
-  std::string_view name;
-  std::string_view text;
-};
-
-/// The files of configs/, built in.
-std::span<const Preset> presets();
 
 }  // namespace pqbench

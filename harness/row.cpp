@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "harness/bench.hpp"
+#include "harness/unchecked_keys.hpp"
 #include "kernels/hw/parallel.hpp"
 
 namespace pqbench {
@@ -51,6 +54,27 @@ void add_counts(Json& row, const std::optional<Counts>& counts) {
   add("mma_calls", &Counts::mma_calls);
 }
 
+/// Only encapsulation may or may not check its key.
+Json key_check(const Implementation& implementation) {
+  if (implementation.origin.skips_key_check) {
+    return false;
+  }
+  return only_if(checks_key(*implementation.workload), true);
+}
+
+std::string shell_quoted(const std::string& word) {
+  if (std::ranges::all_of(word, [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("/._-+").find(c) != std::string_view::npos;
+      })) {
+    return word;
+  }
+  std::string quoted = "'";
+  for (const char c : word) {
+    quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  }
+  return quoted + "'";
+}
+
 /// Names every axis that applies, and every setting that is not at its default.
 std::string command(const Configuration& configuration, const Settings& settings) {
   const Implementation& implementation = *configuration.implementation;
@@ -59,6 +83,9 @@ std::string command(const Configuration& configuration, const Settings& settings
   const auto add_if = [&](bool wanted, std::string_view flag, const auto& value) {
     text += wanted ? fmt::format(" --{} {}", flag, value) : "";
   };
+  const Origin& origin = implementation.origin;
+  add_if(origin.is_plugin(), "plugin", shell_quoted(origin.library));
+  add_if(origin.is_plugin(), implementation_axis.name, origin.name);
   for (const NameAxis& axis : name_axes) {
     const AxisValue value = axis.value(implementation);
     add_if(value.has_value(), axis.name, value.value_or(""));
@@ -94,16 +121,39 @@ Json implementation_fields(const Implementation& implementation) {
     fields[axis.name] = or_null(axis.value(implementation));
   }
   fields["backend"] = backend_name(implementation.backend);
-  fields["implementation"] = "pqbench";
+  fields["implementation"] = implementation.origin.name;
   return fields;
 }
 
 Json configuration_fields(const Configuration& configuration) {
-  const bool launches = configuration.implementation->backend != Backend::cpu;
+  const bool launches = configuration.implementation->has_shapes();
   Json fields = implementation_fields(*configuration.implementation);
   fields["batch"] = configuration.batch;
   fields["grid_requested"] = only_if(launches, configuration.grid.text());
   fields["block_requested"] = only_if(launches, configuration.block.text());
+  return fields;
+}
+
+std::string row_identity(const Json& row) {
+  std::string identity;
+  for (const std::string& field : identity_fields()) {
+    const Json& value = row.at(field);
+    if (!value.is_null()) {
+      identity += fmt::format("{}{}={}", identity.empty() ? "" : " ", field,
+                              value.is_string() ? value.get<std::string>() : value.dump());
+    }
+  }
+  return identity;
+}
+
+const std::vector<std::string>& identity_fields() {
+  static const std::vector<std::string> fields = [] {
+    std::vector<std::string> names = axis_names();
+    std::ranges::replace(names, "grid", "grid_requested");
+    std::ranges::replace(names, "block", "block_requested");
+    names.emplace_back("backend");
+    return names;
+  }();
   return fields;
 }
 
@@ -118,6 +168,7 @@ Json make_row(const Configuration& configuration, const Settings& settings,
   row["reason"] = or_null(measurement.reason);
   row["kat"] = only_if(measurement.kat_passed.has_value(),
                        measurement.kat_passed == true ? "passed" : "failed");
+  row["key_check"] = key_check(implementation);
   row["items_verified"] = only_if(measurement.status == Status::ok, configuration.batch);
   row["pool"] = pool_size(configuration, settings);
   row["warm"] = only_if(implementation.backend == Backend::cuda, settings.warm);
@@ -125,8 +176,9 @@ Json make_row(const Configuration& configuration, const Settings& settings,
 
   row["path"] = nullptr;
   row["device_bytes"] = or_null(measurement.device_bytes);
-  row["cpu_threads"] = only_if(implementation.backend == Backend::cpu,
-                               std::min<size_t>(cpu_threads(), configuration.batch));
+  row["cpu_threads"] =
+      only_if(implementation.backend == Backend::cpu && !implementation.origin.owns_threads,
+              std::min<size_t>(cpu_threads(), configuration.batch));
   row["keccak_permutations"] = or_null(workload.cost.keccak_permutations);
   row["multiply_adds"] = or_null(workload.cost.multiply_adds);
   row["bytes_moved"] = workload.bytes_moved();

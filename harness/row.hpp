@@ -22,6 +22,10 @@ Json implementation_fields(const Implementation& implementation);
 /// A row's fields up to `block_requested`, which need no run.
 Json configuration_fields(const Configuration& configuration);
 
+/// The names of those fields, and their values as text: "scheme=saber op=encaps ...".
+const std::vector<std::string>& identity_fields();
+std::string row_identity(const Json& row);
+
 Json make_row(const Configuration& configuration, const Settings& settings,
               const Measurement& measurement);
 

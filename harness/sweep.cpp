@@ -9,15 +9,13 @@ namespace pqbench {
 
 bool run_configurations(std::span<const Configuration> configurations, const Settings& settings,
                         Purpose purpose, const std::function<void(const Json& row)>& on_row) {
-  std::optional<Bench> bench;
+  Benches benches(settings);
   const auto run = [&](size_t index) {
     const Configuration& configuration = configurations[index];
-    if (!bench) {
-      bench.emplace(configuration.implementation->backend, settings);
-    }
+    Bench& bench = benches.of(configuration);
     return make_row(
         configuration, settings,
-        purpose == Purpose::measure ? bench->measure(configuration) : bench->check(configuration));
+        purpose == Purpose::measure ? bench.measure(configuration) : bench.check(configuration));
   };
   const auto on_failure = [&](size_t index, const std::string& reason) {
     on_row(make_row(configurations[index], settings, {.status = Status::failed, .reason = reason}));
@@ -25,6 +23,12 @@ bool run_configurations(std::span<const Configuration> configurations, const Set
   return run_in_worker({configurations.size(), run,
                         [&](size_t /*index*/, const Json& row) { on_row(row); }, on_failure},
                        settings.hang_limit_s);
+}
+
+Tally::Tally(const Json& rows) {
+  for (const Json& row : rows) {
+    add(row["status"]);
+  }
 }
 
 size_t Tally::count(Status status) const {

@@ -18,6 +18,9 @@ bool run_configurations(std::span<const Configuration> configurations, const Set
 /// Counts outcomes, and gives the exit code that they earn.
 class Tally {
  public:
+  Tally() = default;
+  explicit Tally(const Json& rows);
+
   void add(const std::string& status) { ++counts_[status]; }
   [[nodiscard]] size_t count(Status status) const;
   [[nodiscard]] Exit exit_code(bool completed) const;

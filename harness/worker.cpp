@@ -68,6 +68,7 @@ class Worker {
         _exit(0);
       }
       close(ends[0]);
+      dup2(STDERR_FILENO, STDOUT_FILENO);  // What a plug-in prints must not spoil a table or JSON.
       serve(tasks, first, ends[1]);
     }
     close(ends[1]);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "kat/drbg.hpp"
@@ -12,13 +13,36 @@
 namespace pqbench {
 namespace {
 
+/// Some generators add to each record a ciphertext that must be rejected, and the key that it
+/// gives.
+constexpr const char* rejected_ct = "ct_n";
+constexpr const char* rejected_ss = "ss_n";
+
+/// A record that has the first must have the second.
+constexpr std::array companions{
+    std::pair{"d", "z"}, std::pair{"z", "d"}, std::pair{rejected_ct, rejected_ss},
+    std::pair{rejected_ss, rejected_ct}, std::pair{rejected_ct, field::sk}};
+
+constexpr const char* request_advice =
+    ", as in a request (.req) file, which holds no answers: give the .rsp file";
+
 /// The field that each name in a file fills. FIPS 203's names are accepted beside NIST's API's.
 std::optional<std::string> field_for(const std::string& key) {
-  static const std::map<std::string, std::string> fields{
-      {"seed", seed_field},      {"pk", field::pk}, {"ek", field::pk}, {"sk", field::sk},
-      {"dk", field::sk},         {"ct", field::ct}, {"c", field::ct},  {"ss", field::ss},
-      {"k", field::ss},          {"d", "d"},        {"z", "z"},        {"msg", field::encaps_coins},
-      {"m", field::encaps_coins}};
+  static const std::map<std::string, std::string> fields{{"seed", seed_field},
+                                                         {"pk", field::pk},
+                                                         {"ek", field::pk},
+                                                         {"sk", field::sk},
+                                                         {"dk", field::sk},
+                                                         {"ct", field::ct},
+                                                         {"c", field::ct},
+                                                         {"ss", field::ss},
+                                                         {"k", field::ss},
+                                                         {"d", "d"},
+                                                         {"z", "z"},
+                                                         {"msg", field::encaps_coins},
+                                                         {"m", field::encaps_coins},
+                                                         {rejected_ct, rejected_ct},
+                                                         {rejected_ss, rejected_ss}};
   const auto found = fields.find(key);
   return found == fields.end() ? std::nullopt : std::optional(found->second);
 }
@@ -39,8 +63,16 @@ class RspParser {
     if (cases_.empty()) {
       file_.fail(1, "it holds no records");
     }
-    std::ranges::for_each(cases_, join_keygen_coins);
-    return {.file = file_.name, .declared_scheme = std::nullopt, .cases = std::move(cases_)};
+    Suite suite{.file = file_.name, .declared_scheme = std::nullopt, .cases = {}};
+    for (Case& entry : cases_) {
+      join_keygen_coins(entry);
+      std::optional<Case> rejection = take_rejection(entry);
+      suite.cases.push_back(std::move(entry));
+      if (rejection) {
+        suite.cases.push_back(std::move(*rejection));
+      }
+    }
+    return suite;
   }
 
  private:
@@ -71,9 +103,8 @@ class RspParser {
                              key));
     }
     if (value.empty()) {
-      file_.fail(line_, fmt::format("{} is empty, as in a request (.req) file, which holds no "
-                                    "answers: give the .rsp file",
-                                    key));
+      file_.fail(line_, fmt::format("{} is empty{}", key,
+                                    cases_.empty() ? request_advice : ": the record is truncated"));
     }
     if (!open_ || open_->fields.contains(*name)) {
       start_record(fmt::format("the record at line {}", line_));
@@ -108,8 +139,10 @@ class RspParser {
 
   void start_record(std::string label) {
     end_record();
-    open_ = Case{.label = std::move(label), .fields = {}};
-    record_line_ = line_;
+    if (cases_.size() == max_cases) {
+      file_.fail(line_, fmt::format("it holds over {} records", max_cases));
+    }
+    open_ = Case{.label = std::move(label), .fields = {}, .line = line_};
   }
 
   void end_record() {
@@ -119,11 +152,18 @@ class RspParser {
     const Record& fields = open_->fields;
     for (const auto& [name, bytes] : cases_.empty() ? fields : cases_.front().fields) {
       if (!fields.contains(name)) {
-        file_.fail(record_line_, fmt::format("the record is truncated: it has no {}", name));
+        file_.fail(open_->line, fmt::format("the record is truncated: it has no {}",
+                                            name == field::encaps_coins ? "msg" : name));
       }
     }
-    if (fields.contains("d") != fields.contains("z")) {
-      file_.fail(record_line_, "the record has one of d and z without the other");
+    for (const auto& [given, needed] : companions) {
+      if (fields.contains(given) && !fields.contains(needed)) {
+        file_.fail(open_->line, fmt::format("the record has {} without {}", given, needed));
+      }
+    }
+    if (std::ranges::none_of(std::array{field::pk, field::sk, field::ct, field::ss},
+                             [&](const char* answer) { return fields.contains(answer); })) {
+      file_.fail(open_->line, fmt::format("the record has too few fields{}", request_advice));
     }
     cases_.push_back(std::move(*open_));
     open_.reset();
@@ -137,9 +177,20 @@ class RspParser {
     }
   }
 
+  static std::optional<Case> take_rejection(Case& entry) {
+    auto ct = entry.fields.extract(rejected_ct);
+    if (!ct) {
+      return std::nullopt;
+    }
+    return Case{.label = fmt::format("{} ({})", entry.label, rejected_ct),
+                .fields = {{field::sk, entry.fields.at(field::sk)},
+                           {field::ct, std::move(ct.mapped())},
+                           {field::ss, std::move(entry.fields.extract(rejected_ss).mapped())}},
+                .line = entry.line};
+  }
+
   const TextFile& file_;
   size_t line_ = 1;
-  size_t record_line_ = 0;
   std::optional<Case> open_;
   std::vector<Case> cases_;
 };

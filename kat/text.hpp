@@ -1,4 +1,5 @@
-// Reading the text of vector and config files. Every failure is a UsageError that names the place.
+// Reading the text of vector, config and result files. Every failure is a UsageError that names the
+// place.
 #pragma once
 
 #include <filesystem>
@@ -14,18 +15,18 @@ using Json = nlohmann::ordered_json;
 
 /// A file's text, without a byte order mark.
 struct TextFile {
+  static constexpr size_t usual_limit_bytes = size_t{256} << 20;
+
   std::string name;
   std::string text;
 
-  static TextFile read(const std::filesystem::path& path);
+  static TextFile read(const std::filesystem::path& path, size_t limit_bytes = usual_limit_bytes);
+  static TextFile from_bytes(std::string name, std::string bytes);
 
-  /// Comments are allowed. A repeated key is not, since one of its values would be lost.
-  [[nodiscard]] Json parse_json() const;
+  /// The line, from 1, that holds the character at `offset`.
+  [[nodiscard]] size_t line_at(size_t offset) const;
 
   [[noreturn]] void fail(size_t line, std::string_view cause) const;
-
-  /// Fails at the first line that holds `token`: parsed JSON no longer knows its lines.
-  [[noreturn]] void fail_near(std::string_view token, std::string_view cause) const;
 };
 
 std::string_view trim(std::string_view text);

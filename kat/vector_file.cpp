@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "kat/acvp.hpp"
 #include "kernels/hw/errors.hpp"
 
 namespace pqbench {
@@ -45,12 +46,12 @@ class Collector {
   }
 
   std::vector<Suite> finish() {
-    for (const TextFile& prompt : prompts_) {
-      const TextFile results = take_results(prompt);
+    for (const JsonFile& prompt : prompts_) {
+      const JsonFile results = take_results(prompt);
       append(parse_acvp(prompt, &results));
     }
-    for (const TextFile& results : results_) {
-      const TextFile prompt = sibling(results, "prompt.json");
+    for (const JsonFile& results : results_) {
+      const JsonFile prompt = sibling(results, "prompt.json");
       append(parse_acvp(prompt, &results));
     }
     return std::move(suites_);
@@ -59,17 +60,18 @@ class Collector {
  private:
   /// A folder may hold other JSON, and a projection beside the two files that repeat it.
   bool add_file(const fs::path& path, bool named) {
-    TextFile file = TextFile::read(path);
-    if (!is_json(file)) {
-      suites_.push_back(parse_rsp(file));
+    TextFile text = TextFile::read(path);
+    if (!is_json(text)) {
+      suites_.push_back(parse_rsp(text));
       return true;
     }
+    JsonFile file(std::move(text));
     const AcvpPart part = acvp_part(file);
     if (part == AcvpPart::projection) {
       append(parse_acvp(file, nullptr));
     } else if (part == AcvpPart::other) {
       if (named) {
-        file.fail(1, "not an ACVP vector set: it has no \"testGroups\"");
+        file.fail(file.root(), "not an ACVP vector set: it has no \"testGroups\"");
       }
       return false;
     } else if (named || !fs::exists(path.parent_path() / "internalProjection.json")) {
@@ -80,29 +82,29 @@ class Collector {
 
   /// The results given from the prompt's folder, else the next given, else those that lie beside
   /// it.
-  TextFile take_results(const TextFile& prompt) {
-    auto found = std::ranges::find_if(results_, [&](const TextFile& results) {
-      return fs::path(results.name).parent_path() == fs::path(prompt.name).parent_path();
+  JsonFile take_results(const JsonFile& prompt) {
+    auto found = std::ranges::find_if(results_, [&](const JsonFile& results) {
+      return fs::path(results.name()).parent_path() == fs::path(prompt.name()).parent_path();
     });
     if (found == results_.end() && (results_.empty() || fs::exists(beside(prompt, results_name)))) {
       return sibling(prompt, results_name);
     }
     found = found == results_.end() ? results_.begin() : found;
-    TextFile results = std::move(*found);
+    JsonFile results = std::move(*found);
     results_.erase(found);
     return results;
   }
 
-  static fs::path beside(const TextFile& file, const char* name) {
-    return fs::path(file.name).replace_filename(name);
+  static fs::path beside(const JsonFile& file, const char* name) {
+    return fs::path(file.name()).replace_filename(name);
   }
 
-  static TextFile sibling(const TextFile& file, const char* name) {
+  static JsonFile sibling(const JsonFile& file, const char* name) {
     if (!fs::exists(beside(file, name))) {
       throw UsageError(
-          fmt::format("{}: half of an ACVP vector set: give its {} too", file.name, name));
+          fmt::format("{}: half of an ACVP vector set: give its {} too", file.name(), name));
     }
-    return TextFile::read(beside(file, name));
+    return JsonFile(TextFile::read(beside(file, name)));
   }
 
   void append(std::vector<Suite> suites) { std::ranges::move(suites, std::back_inserter(suites_)); }
@@ -110,8 +112,8 @@ class Collector {
   static constexpr const char* results_name = "expectedResults.json";
 
   std::vector<Suite> suites_;
-  std::vector<TextFile> prompts_;
-  std::vector<TextFile> results_;
+  std::vector<JsonFile> prompts_;
+  std::vector<JsonFile> results_;
 };
 
 }  // namespace

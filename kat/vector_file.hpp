@@ -10,10 +10,13 @@
 
 namespace pqbench {
 
+inline constexpr size_t max_cases = 200'000;  ///< In one file.
+
 struct Case {
   std::string label;  ///< How the file names it: "count = 3", "tcId 12".
   Record fields;
   std::optional<std::string> op{};  ///< The one operation that it tests, if the file says.
+  size_t line = 1;                  ///< Where an .rsp record starts.
 };
 
 /// The cases of one file that belong to one scheme. Never empty.
@@ -28,12 +31,5 @@ struct Suite {
 std::vector<Suite> read_vector_files(const std::vector<std::string>& paths);
 
 Suite parse_rsp(const TextFile& file);
-
-/// `answers` is the expectedResults.json of a prompt, and is not needed for an internal projection.
-std::vector<Suite> parse_acvp(const TextFile& questions, const TextFile* answers);
-
-/// What a JSON file is to ACVP.
-enum class AcvpPart : uint8_t { projection, prompt, results, other };
-AcvpPart acvp_part(const TextFile& file);
 
 }  // namespace pqbench

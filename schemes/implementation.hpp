@@ -44,6 +44,16 @@ struct Variant {
   bool operator==(const Variant&) const = default;
 };
 
+/// Whose code an implementation is, and where a plug-in's differs from ours.
+struct Origin {
+  std::string name = "pqbench";
+  std::string library{};         ///< The plug-in's path.
+  bool owns_threads = false;     ///< It runs on the host, on threads that we cannot count.
+  bool skips_key_check = false;  ///< Its workload has lost the status byte, and the bad keys.
+
+  [[nodiscard]] bool is_plugin() const { return !library.empty(); }
+};
+
 using Planner = std::function<std::vector<Launch>(const Batch&)>;
 
 struct Implementation {
@@ -52,6 +62,10 @@ struct Implementation {
   Variant variant;
   Planner plan;
   bool from_host = false;  ///< `scope=host`: the copies both ways are part of the job.
+  Origin origin{};
+
+  /// Whether its stages are kernels that the harness shapes and launches.
+  [[nodiscard]] bool has_shapes() const { return backend != Backend::cpu && !origin.is_plugin(); }
 };
 
 }  // namespace pqbench

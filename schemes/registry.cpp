@@ -66,8 +66,8 @@ Registration::Registration(Of what, void (*function)(Registry&), int position) n
   registrations().emplace(std::pair(what, position), function);
 }
 
-const Registry& Registry::instance() {
-  static const Registry registry = [] {
+Registry& Registry::the_one() {
+  static Registry registry = [] {
     Registry built;
     for (const auto& [what, function] : registrations()) {
       function(built);
@@ -85,6 +85,15 @@ const Registry& Registry::instance() {
     return built;
   }();
   return registry;
+}
+
+void Registry::add_from_plugin(const Implementation& implementation) {
+  std::vector<Implementation>& all = the_one().implementations_;
+  const auto last = std::find_if(all.rbegin(), all.rend(), [&](const Implementation& other) {
+    return other.workload->scheme == implementation.workload->scheme &&
+           other.workload->op == implementation.workload->op;
+  });
+  all.insert(last.base(), implementation);
 }
 
 void Registry::add(Workload workload) {

@@ -11,7 +11,11 @@ namespace pqbench {
 
 class Registry {
  public:
-  static const Registry& instance();
+  static const Registry& instance() { return the_one(); }
+
+  /// Adds a plug-in's implementation, after the others of its scheme and op. That moves them, so it
+  /// must come before any is selected.
+  static void add_from_plugin(const Implementation& implementation);
 
   /// Also adds its reference, as the `cpu` back end's implementation.
   void add(Workload workload);
@@ -34,6 +38,8 @@ class Registry {
   [[nodiscard]] const Workload& workload(std::string_view scheme, std::string_view op) const;
 
  private:
+  static Registry& the_one();
+
   std::deque<Workload> workloads_;
   std::vector<Implementation> implementations_;
 };

@@ -25,7 +25,7 @@ if [[ -z ${PQBENCH_SYSTEM_TOOLCHAIN:-} ]]; then
   fi
   if [[ -f $prefix/environment.yml ]]; then
     export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix CMAKE_GENERATOR=Ninja
-    export CXX=$prefix/bin/g++ CUDAHOSTCXX=$prefix/bin/g++ CUDACXX=$prefix/bin/nvcc
+    export CC=$prefix/bin/gcc CXX=$prefix/bin/g++ CUDAHOSTCXX=$prefix/bin/g++ CUDACXX=$prefix/bin/nvcc
     unset LIBRARY_PATH CUDA_HOME CUDA_PATH PYTHONHOME PYTHONPATH
   fi
 fi

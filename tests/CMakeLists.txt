@@ -14,4 +14,6 @@ if(has_emulator)
 endif()
 set_target_properties(pqbench-faulty pqbench-tests PROPERTIES BUILD_RPATH "$ORIGIN/lib")
 
+add_subdirectory(plugins)
+
 add_test(NAME unit COMMAND pqbench-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -205,9 +205,7 @@ class Card final : public Device {
     mark();
     copy_stage(job.copies_in);
     for (const Launch& launch : job.launches) {
-      void* arguments = const_cast<std::byte*>(launch.arguments.data());
-      check(cudaLaunchKernel(launch.kernel.gpu_entry, launch.shape.grid, launch.shape.block,
-                             &arguments, launch.kernel.traits.shared_bytes(launch.shape.block)));
+      start(launch);
       end_stage();
     }
     copy_stage(job.copies_out);
@@ -227,6 +225,17 @@ class Card final : public Device {
 
  private:
   static constexpr unsigned block_threads = 256;
+
+  /// A plug-in's stage is a host function that launches its own kernels.
+  static void start(const Launch& launch) {
+    void* arguments = const_cast<std::byte*>(launch.arguments.data());
+    if (launch.kernel.gpu_entry == nullptr) {
+      launch.kernel.host_entry(arguments);
+      return;
+    }
+    check(cudaLaunchKernel(launch.kernel.gpu_entry, launch.shape.grid, launch.shape.block,
+                           &arguments, launch.kernel.traits.shared_bytes(launch.shape.block)));
+  }
 
   unsigned blocks_for(const Region& region) const {
     return std::min<size_t>(region.bytes / (8 * block_threads) + 1, 8 * sm_count());
@@ -270,6 +279,9 @@ std::vector<DeviceFacts> describe_cards() {
   }
   return cards;
 }
+
+/// The default stream, by the name that means the same under any compiler flags.
+void* timed_stream() { return cudaStreamLegacy; }
 
 std::unique_ptr<Device> open_card(unsigned index) { return std::make_unique<Card>(index); }
 

@@ -100,6 +100,9 @@ std::unique_ptr<Device> open_host_device(Backend backend);
 /// Empty where there is no NVIDIA card or driver. Throws DeviceError if the driver is unusable.
 std::vector<DeviceFacts> describe_cards();
 
+/// The cudaStream_t that a card's jobs run in.
+void* timed_stream();
+
 /// Throws DeviceError if the card is unusable.
 std::unique_ptr<Device> open_card(unsigned index);
 

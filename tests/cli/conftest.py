@@ -3,10 +3,12 @@
 PQBENCH_BUILD names the build folder, and PQBENCH_VECTORS the folder of published vector files.
 """
 
+import contextlib
 import functools
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -41,6 +43,39 @@ class Program:
 
     def rows(self, words, code=0):
         return self.sweep(words, code)["results"]
+
+    def read(self, name):
+        return json.loads((self.folder / name).read_text())
+
+    def write(self, name, document):
+        (self.folder / name).write_text(json.dumps(document))
+
+    @contextlib.contextmanager
+    def running(self, words, rows):
+        """A sweep that is under way, once its journal holds so many rows."""
+        command = self.command(words)
+        with subprocess.Popen(command, cwd=self.folder, start_new_session=True) as process:
+            try:
+                deadline = time.monotonic() + 60
+                while not any(
+                    path.read_text().count("\n") > rows for path in self.folder.glob("*.journal")
+                ):
+                    assert process.poll() is None
+                    assert time.monotonic() < deadline
+                    time.sleep(0.02)
+                yield process
+            finally:
+                process.kill()
+
+
+def validate(document):
+    jsonschema = pytest.importorskip("jsonschema")
+    jsonschema.validate(document, json.loads((ROOT / "docs/result.schema.json").read_text()))
+
+
+def hang_limit(backend):
+    """As short as will outlast the start of the device."""
+    return f"--hang-limit {8 if backend == 'cuda' else 1}"
 
 
 @functools.cache

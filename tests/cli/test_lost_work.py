@@ -3,10 +3,10 @@
 import json
 import resource
 import signal
-import subprocess
-import time
+from pathlib import Path
 
 import pytest
+from conftest import hang_limit
 
 BLOCKS = "--scheme toy --block 32,64,96,128,160"
 SMALL = "sweep --backend cpu --scheme kyber-512 --op ntt --batch 1 --timeout 0.01"
@@ -19,9 +19,7 @@ def test_a_crash_costs_only_its_own_row(faulty, backend):
 
 
 def test_a_hang_costs_only_its_own_row(faulty, backend):
-    # The limit must outlast the start of a card.
-    limit = 8 if backend == "cuda" else 1
-    options = f"--backend {backend} {BLOCKS} --method hangs-at-96 --hang-limit {limit}"
+    options = f"--backend {backend} {BLOCKS} --method hangs-at-96 {hang_limit(backend)}"
     rows = faulty.rows(options, code=3)
     assert [row["status"] for row in rows] == ["ok", "ok", "failed", "ok", "ok"]
     assert "hung" in rows[2]["reason"]
@@ -31,14 +29,8 @@ def test_a_hang_costs_only_its_own_row(faulty, backend):
 def stuck_sweep(faulty, emulator):
     """A sweep that has finished two rows of run.json, and is stuck in the third."""
     words = f"sweep --backend emulator {BLOCKS} --method hangs-at-96 -o run.json"
-    with subprocess.Popen(faulty.command(words), cwd=faulty.folder) as process:
-        journal = faulty.folder / "run.json.journal"
-        deadline = time.monotonic() + 30
-        while not journal.exists() or journal.read_text().count("\n") < 3:
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
+    with faulty.running(words, rows=2) as process:
         yield process
-        process.kill()
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
@@ -59,8 +51,9 @@ def test_a_killed_sweep_leaves_its_rows_in_a_journal_that_is_kept(stuck_sweep, p
     assert [row["block"] for row in rows] == [32, 64]
 
 
-def test_two_sweeps_cannot_write_one_file(stuck_sweep, pqbench):
-    assert "another sweep" in pqbench.run(f"{SMALL} -o run.json --force", code=2).stderr
+@pytest.mark.parametrize("flag", ["--force", "--resume"])
+def test_two_sweeps_cannot_write_one_file(stuck_sweep, pqbench, flag):
+    assert "another sweep" in pqbench.run(f"{SMALL} -o run.json {flag}", code=2).stderr
 
 
 def test_an_existing_file_needs_force(pqbench):
@@ -78,15 +71,41 @@ def test_a_path_that_cannot_be_written_is_reported_first(pqbench, path):
     assert "[1/" not in pqbench.run(f"{SMALL} --force -o {path}", code=2).stderr
 
 
-def test_a_full_disk_keeps_the_earlier_rows(pqbench):
-    def limit_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+def room_for(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
-    done = pqbench.run(f"{SMALL} --batch 2:9 -o run.json", code=2, preexec_fn=limit_file_size)
-    assert "run.json.journal" in done.stderr
-    lines = (pqbench.folder / "run.json.journal").read_text().splitlines()
-    assert json.loads(lines[1])["status"] == "ok"
+
+def test_a_full_disk_keeps_the_earlier_rows_readable(pqbench):
+    words = f"{SMALL} --batch 2:9 -o run.json"
+    assert "run.json.journal" in pqbench.run(words, code=2, preexec_fn=room_for(4000)).stderr
+    journal = pqbench.folder / "run.json.journal"
+    kept = journal.read_text()
+    _, *rows = map(json.loads, kept.splitlines())
+    assert {row["status"] for row in rows} == {"ok"}
+
+    pqbench.run(f"{words} --resume", code=2, preexec_fn=room_for(100))
+    assert list(pqbench.folder.iterdir()) == [journal]
+    assert journal.read_text() == kept
+
+    pqbench.run(f"{words} --resume")
+    results = pqbench.read("run.json")["results"]
+    assert (len(results), results[: len(rows)]) == (9, rows)
+
+
+def bytes_written():
+    """By this process and the children that it has waited for."""
+    counters = dict(line.split(": ") for line in Path("/proc/self/io").read_text().splitlines())
+    return int(counters["wchar"])
+
+
+def test_a_row_costs_the_same_bytes_however_many_came_before(pqbench):
+    if not Path("/proc/self/io").exists():
+        pytest.skip("this kernel does not count bytes written")
+    before = bytes_written()
+    pqbench.run(f"{SMALL} --batch 1:100 --timeout 0 -o run.json")
+    # Through the worker's pipe, into the journal, and into the file.
+    size = (pqbench.folder / "run.json").stat().st_size
+    assert size < bytes_written() - before < 4 * size
 
 
 def test_sweeps_without_a_path_get_a_file_each(pqbench):

@@ -7,21 +7,23 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import BUILD, ROOT, Program
+from conftest import BUILD, ROOT, Program, validate
 
 STORED = sorted([*(ROOT / "tests/data").glob("result-v*.json"), *(ROOT / "results").glob("*.json")])
 SAMPLE = ROOT / "tests/data/result-v1.json"
 NTT = "--backend cpu --scheme kyber-512 --op ntt"
 
 
-def validate(document):
-    jsonschema = pytest.importorskip("jsonschema")
-    jsonschema.validate(document, json.loads((ROOT / "docs/result.schema.json").read_text()))
-
-
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
 def test_stored_files_fit_the_schema(path):
     validate(json.loads(path.read_text()))
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
+def test_stored_files_open_whole(pqbench, path):
+    stored = json.loads(path.read_text())
+    merged = json.loads(pqbench.run("merge -o -", path).stdout)
+    assert merged | {"run": None} == stored | {"run": None}
 
 
 def test_rows_of_every_status_fit_the_schema(faulty, backend):

@@ -85,6 +85,55 @@ def test_flags_override_a_config_and_its_sweeps_inherit(pqbench):
     assert values(document["results"], "batch", "samples") == [(1, 3)]
 
 
+def test_an_include_brings_its_sweeps_with_their_own_axes(pqbench):
+    (pqbench.folder / "sub").mkdir()
+    common = {"scheme": "kyber-512", "op": "ntt", "batch": 1}
+    pqbench.write("sub/common.json", common | {"seed": 1, "min-samples": 2, "min-time": 0})
+    sweeps = [{"batch": [1, 2]}, {"op": "intt"}]
+    pqbench.write("sub/a.json", common | {"include": "common.json", "sweeps": sweeps})
+    own = {"scheme": "saber", "batch": 3, "sweeps": {"op": "matvec", "keys": "distinct"}}
+    includes = ["sub/a.json", "sub/common.json"]
+    pqbench.write("c.json", {"seed": 2, "include": includes, "max-noise": 1e9} | own)
+    document = pqbench.sweep("--backend cpu --config c.json")
+    assert [(row["scheme"], row["op"], row["batch"]) for row in document["results"]] == [
+        ("kyber-512", "ntt", 1),
+        ("kyber-512", "ntt", 2),
+        ("kyber-512", "intt", 1),
+        ("saber", "matvec", 3),
+    ]
+    assert (document["run"]["seed"], values(document["results"], "samples")) == (2, [2])
+
+
+def test_a_config_of_includes_alone_adds_nothing(pqbench):
+    pqbench.write("c.json", {"include": ["quick", "Quick"], "timeout": 1})
+    assert planned(pqbench, "--config c.json") == planned(pqbench, "--config quick")
+
+
+def test_includes_go_eight_deep(pqbench):
+    pqbench.write("0.json", {"scheme": "saber", "op": "keygen"})
+    for depth in range(1, 10):
+        pqbench.write(f"{depth}.json", {"include": [f"{depth - 1}.json"] * 50})
+    assert planned(pqbench, "--config 8.json") == planned(pqbench, "--config 0.json")
+    assert "1.json:1: includes are nested" in pqbench.run("sweep --config 9.json", code=2).stderr
+
+
+def test_a_sweep_on_the_cpu_joins_a_run_of_the_kernels(pqbench, backend):
+    sweeps = [{"method": "butterfly"}, {"backend": "cpu"}]
+    config = {"scheme": "kyber-512", "op": "ntt", "batch": 5, "block": 128, "sweeps": sweeps}
+    pqbench.write("c.json", config | {"backend": backend, "timeout": 0.01})
+    document = json.loads(pqbench.run("sweep --config c.json -o -").stdout)
+    kernel, reference = document["results"]
+    assert (kernel["backend"], kernel["block"]) == (backend, 128)
+    assert (reference["backend"], reference["method"]) == ("cpu", "reference")
+    assert reference["ops_per_s"] > 0
+    assert (document["device"]["sm_count"] is None) == (backend == "emulator")
+
+    again = pqbench.run(reference["command"].removeprefix("pqbench ") + " -o -").stdout
+    assert values(json.loads(again)["results"], "command") == [reference["command"]]
+    assert values(planned(pqbench, "--config c.json", backend), "backend") == [backend]
+    assert len(planned(pqbench, "--config c.json", "cpu")) == 1
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -96,6 +145,14 @@ def test_flags_override_a_config_and_its_sweeps_inherit(pqbench):
         ('{"batch": 1, "batch": 2}', "given twice"),
         ('{"sweeps": [{"seed": 1}]}', "top level"),
         ('{"sweeps": []}', "is empty"),
+        ('{"op": "ntt", "sweeps": [\n{"op": "ntt"},\n{"op":\n"nt"}]}', "c.json:3: unknown op"),
+        ('{"sweeps": [{},\n7]}', "c.json:2: a config, and each"),
+        ('{"sweeps": [{"backend": "cuda"}]}', "can only be cpu"),
+        ('{"include": []}', "is empty"),
+        ('{"include": ["quick",\n3]}', 'c.json:2: "include" takes'),
+        ('{\n"include": "quik"}', "c.json:2: unknown preset 'quik'; did you mean quick?"),
+        ('{"include": "absent.json"}', "c.json:1: cannot read absent.json"),
+        ('{"include": "./c.json"}', "cycle"),
         ("[]", "JSON object"),
         ('{"batch": 1', "c.json:1: not valid JSON"),
     ],
@@ -113,6 +170,11 @@ def test_a_bad_config_is_refused_with_the_place_and_cause(pqbench, text, message
         ("sweep --scheme kyber-786", "did you mean kyber-768?"),
         ("sweep --config quik", "did you mean quick?"),
         ("sweep --backend gpu", "cpu"),
+        ("sweep --shard 4/4", "counted from 0"),
+        ("sweep --shard 1", "K/N"),
+        ("sweep --backend cpu --resume -o -", "needs a result file"),
+        ("sweep --backend cpu --resume", "-o names the file"),
+        ("merge -o run.json", "required"),
         ("sweep --batch 0", "batch: '0' is not a whole number"),
         ("sweep --timeout nan", "timeout: 'nan'"),
         ("sweep --backend cpu --batch 1:99999 --scheme kyber-*", "over 100000 configurations"),
@@ -126,7 +188,7 @@ def test_bad_usage_is_exit_2_with_a_way_forward(pqbench, words, message):
     assert list(pqbench.folder.iterdir()) == []
 
 
-@pytest.mark.parametrize("command", ["", "sweep", "verify", "list", "info", "plot"])
+@pytest.mark.parametrize("command", ["", "sweep", "verify", "merge", "list", "info", "plot"])
 def test_help_has_examples(pqbench, command):
     assert "Example" in pqbench.run(f"{command} --help").stdout
 

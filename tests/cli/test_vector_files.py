@@ -1,5 +1,6 @@
 """`verify FILE...`"""
 
+import hashlib
 import json
 
 import pytest
@@ -129,6 +130,7 @@ def test_a_file_of_the_2023_draft_is_named(verify_text, vectors):
         lambda text: text.replace("\n", "\r\n"),
         lambda text: "\ufeff" + text.lower().rstrip(),
         lambda text: text.replace(" = ", "\t=").replace("\n\n", " # note\n"),
+        lambda text: text[text.index("count") :].replace("\n", "\r"),
         lambda text: only_fields(text, ["sk", "ct", "ss"]),
         lambda text: only_fields(text, ["count", "seed", "pk"]),
     ],
@@ -146,16 +148,54 @@ def test_untidy_and_partial_files_pass(verify_text, rsp, change):
         (lambda text: text.rstrip()[:-1], "file:71: ss: an odd number"),
         (lambda text: text.replace("ct = ", "ct = G", 1), "file:7: ct: character 1"),
         (lambda text: text.replace("ct = ", "sig = ", 1), "file:7: unknown key 'sig'"),
-        (lambda text: only_fields(text, ["count", "seed"]), "too few fields"),
+        (lambda text: only_fields(text, ["count", "seed"]), "file:1: the record has too few"),
+        (lambda text: only_fields(text, ["count", "ct"]), "file:1: count = 0 has too few"),
+        (lambda text: text[: text.index("count = 1") - 6], "file:3: no scheme here has the sizes"),
+        (lambda text: text[: text.rindex("ss = ") + 5], "file:71: ss is empty: the record is trun"),
         (lambda text: text.replace("pk = ", "pk = 00"), "no scheme here has the sizes"),
-        (lambda text: text[: text.index("pk = ")] + "pk =\nsk =\n", ".req"),
+        (lambda text: text[: text.index("pk = ")] + "pk =\nsk =\n", "file:5: pk is empty, as in"),
+        (lambda text: only_fields(text, ["count", "seed"]), "a request (.req) file"),
         (lambda text: '{"algorithm": "ML-KEM", "testGroups": []}', "no cases"),
         (lambda text: '{\n"testGroups": [', "file:2: not valid JSON"),
-        (lambda text: '{"a":' * 100000, "nested"),
+        (lambda text: '{"a":' * 100000, "file:1: nested"),
     ],
 )
 def test_a_damaged_file_is_refused_with_the_place_and_cause(verify_text, rsp, change, message):
     assert message in verify_text(change(rsp), code=2)
+
+
+def test_records_with_coins_in_place_of_a_seed_test_every_operation(verify_text, rsp):
+    # What the first seed draws.
+    coins = {
+        "d": "7C9935A0B07694AA0C6D10E4DB6B1ADD2FD81A25CCB148032DCD739936737F2D",
+        "z": "B505D7CFAD1B497499323C8686325E4792F267AAFA3F87CA60D01CB54F29202A",
+        "msg": "EB4A7C66EF4EBA2DDB38C88D8BC706B1D639002198172A7B1942ECA8F6C001BA",
+    }
+    answers = rsp[rsp.index("pk = ") : rsp.index("count = 1")]
+
+    def record(coins):
+        return "".join(f"{name} = {value}\n" for name, value in coins.items()) + answers
+
+    assert "1 of 1 cases passed" in verify_text(record(coins))
+    for name in coins:
+        assert "0 of 1 cases passed" in verify_text(record(coins | {name: "00" * 32}), code=1)
+
+
+def test_a_records_rejected_ciphertext_is_a_case_of_its_own(verify_text, rsp):
+    record = rsp[: rsp.index("count = 1")]
+    z = bytes.fromhex(only_fields(record, ["sk"]).split()[-1])[-32:]
+    ct = bytes(1088)
+    ss = hashlib.shake_256(z + ct).hexdigest(32)
+    assert "2 of 2 cases passed" in verify_text(f"{record}ct_n = {ct.hex()}\nss_n = {ss}")
+    wrong = verify_text(f"{record}ct_n = {ct.hex()}\nss_n = {z.hex()}", code=1)
+    assert "count = 0 (ct_n): ss is wrong" in wrong
+
+
+def test_a_prompt_and_its_results_pass_in_the_protocols_wrapper(pqbench, vectors):
+    for name in ("prompt.json", "expectedResults.json"):
+        vector_set = json.loads((vectors / KEYGEN / name).read_text())
+        pqbench.write(name, [{"acvVersion": "1.0"}, vector_set])
+    assert "75 of 75 cases passed" in pqbench.run("verify --backend cpu .").stdout
 
 
 def test_a_missing_file_or_an_empty_folder_is_never_a_pass(pqbench):

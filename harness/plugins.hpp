@@ -1,0 +1,21 @@
+// Loading other people's implementations. include/pqbench/plugin.h is the interface.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pqbench {
+
+struct LoadedPlugin {
+  std::string name;
+  std::string version;
+  std::string sha256;  ///< Of the library.
+};
+
+/// Adds a library's implementations to the registry, so it must come before any selection. Throws
+/// UsageError.
+void load_plugin(const std::string& path);
+
+const std::vector<LoadedPlugin>& loaded_plugins();
+
+}  // namespace pqbench

@@ -1,0 +1,101 @@
+/* The interface of a pqbench plug-in: a shared library that `--plugin LIB.so` loads, and whose
+ * implementations are then verified and timed like pqbench's own. It is C99, and C++ too.
+ *
+ * A plug-in defines pqbench_plugin_info. The library is loaded in one process and run in a fork of
+ * it, so it must neither touch a GPU nor start a thread before the first call of `run`.
+ *
+ * These declarations will not change. A later interface will have another PQBENCH_PLUGIN_ABI, and
+ * pqbench will go on loading this one.
+ */
+#ifndef PQBENCH_PLUGIN_H
+#define PQBENCH_PLUGIN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PQBENCH_PLUGIN_ABI 1
+
+/* One input or output. Item i is the `bytes` bytes at data + i * stride. */
+struct pqbench_buffer {
+  const char* name; /* "pk", "sk", "ct", "ss", "keygen_coins", "encaps_coins" and so on. */
+  uint8_t* data;
+  size_t bytes;
+  size_t stride; /* `bytes`, or 0 for a key that the batch shares. */
+};
+
+/* The buffers are in the operation's order:
+ *
+ *   keygen   keygen_coins       ->  pk, sk
+ *   encaps   pk, encaps_coins   ->  ct, ss, and for ML-KEM pk_status
+ *   decaps   sk, ct             ->  ss
+ *
+ * pk_status is a byte: 0, or 1 if the key fails the modulus check. Then ct and ss are zeros.
+ */
+struct pqbench_batch {
+  size_t count;
+  size_t input_count;
+  const struct pqbench_buffer* inputs; /* They must be left as they are. */
+  size_t output_count;
+  const struct pqbench_buffer* outputs;
+  uint8_t* scratch; /* count * scratch_bytes, where the buffers are. Overwritten between runs. */
+  void* stream;     /* For PQBENCH_DEVICE, the cudaStream_t that is timed. */
+};
+
+enum pqbench_place {
+  /* Host memory. `run` gets the whole batch, and is timed by the wall clock until it returns. */
+  PQBENCH_HOST = 0,
+  /* The same, but `run` gets one item at a time, and is called from every core at once. */
+  PQBENCH_HOST_BY_ITEM = 1,
+  /* The current card's memory. `run` puts all its work in `stream`, or waits for it. */
+  PQBENCH_DEVICE = 2
+};
+
+enum pqbench_flag {
+  /* It also takes a key with a stride of 0, and is then measured under keys=shared too. */
+  PQBENCH_SHARED_KEYS = 1,
+  /* Its encaps makes no modulus check. It gets only good keys and no pk_status. */
+  PQBENCH_NO_KEY_CHECK = 2
+};
+
+enum pqbench_status {
+  PQBENCH_OK = 0,
+  PQBENCH_UNSUPPORTED = 1, /* Not this batch, or not on this machine. */
+  PQBENCH_FAILED = 2       /* The next configuration gets a fresh process. */
+};
+
+struct pqbench_implementation {
+  const char* scheme;    /* As `pqbench list` spells it: "ml-kem-768". */
+  const char* op;        /* Likewise: "encaps". */
+  const char* method;    /* NULL, unless the plug-in has several for this scheme and op. */
+  const char* precision; /* NULL, unless the buffers depend on it, as those of "ntt" do. */
+  uint32_t place;        /* A pqbench_place. */
+  uint32_t flags;        /* Any pqbench_flags, ORed. */
+  size_t scratch_bytes;  /* For each item. */
+  const void* context;   /* The plug-in's own. */
+
+  /* Gives a pqbench_status, and may point `reason` at a lasting text that explains it. The first
+   * two calls on a batch are never timed, so set-up may be done on first use. */
+  int (*run)(const void* context, const struct pqbench_batch* batch, const char** reason);
+};
+
+/* Names, methods and precisions are lower-case letters, digits and hyphens. */
+struct pqbench_plugin {
+  uint32_t abi;        /* PQBENCH_PLUGIN_ABI. */
+  const char* name;    /* The `implementation` of its rows. */
+  const char* version; /* Any text, for the result file. */
+  size_t implementation_count;
+  const struct pqbench_implementation* implementations;
+};
+
+/* Called once. All that the result points to must last as long as the library. */
+__attribute__((visibility("default"))) const struct pqbench_plugin* pqbench_plugin_info(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
