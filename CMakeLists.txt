@@ -31,13 +31,19 @@ target_include_directories(pqbench_plugin INTERFACE $<BUILD_INTERFACE:${PROJECT_
 # Object libraries throughout: a linker would drop an archive's registrations, which nothing names.
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS harness/*.cpp kat/*.cpp schemes/*.cpp)
 add_library(pqbench_core OBJECT ${host_sources} ${generated_sources}
-  kernels/hw/cuda_device.cu kernels/hw/host_device.cpp kernels/hw/parallel.cpp kernels/hw/work.cpp)
+  kernels/hw/cuda_device.cu kernels/hw/host_device.cpp kernels/hw/host_memory.cpp
+  kernels/hw/parallel.cpp kernels/hw/work.cpp)
 target_link_libraries(pqbench_core PUBLIC
   pqbench_options fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads
   ${CMAKE_DL_LIBS})
 target_compile_options(pqbench_core PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 set_source_files_properties(kernels/hw/cuda_device.cu PROPERTIES
   COMPILE_DEFINITIONS PQ_ARCHITECTURES="${architectures}")
+# Most of these files' compile time goes to instantiating the JSON library, so they do it together.
+set_target_properties(pqbench_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(kat/acvp.cpp kat/json_file.cpp kat/vector_file.cpp harness/config.cpp
+  harness/document.cpp harness/merge.cpp harness/provenance.cpp harness/result_file.cpp
+  harness/resume.cpp PROPERTIES UNITY_GROUP json)
 if(has_emulator)
   target_sources(pqbench_core PRIVATE kernels/hw/emulator.cpp)
   target_link_libraries(pqbench_core PUBLIC Boost::context)

@@ -99,6 +99,8 @@ Measurement Bench::run(const Configuration& configuration, bool sampled) {
     measurement.reason = error.what();
   } catch (const Unsupported& error) {
     return {.status = Status::unsupported, .reason = error.what()};
+  } catch (const std::bad_alloc&) {
+    return {.status = Status::unsupported, .reason = "the host ran out of memory"};
   }
   return measurement;
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "kernels/hw/device.hpp"
 #include "kernels/hw/errors.hpp"
+#include "kernels/hw/host_memory.hpp"
 #include "kernels/hw/parallel.hpp"
 
 namespace pqbench {
@@ -47,7 +47,7 @@ Dataset collect(const Workload& workload, size_t count, Make make_record) {
 }  // namespace
 
 Dataset make_pool(const Workload& workload, uint64_t seed, size_t count) {
-  if (count * workload.bytes_moved() > describe_processor().memory_bytes / 4) {
+  if (count * workload.bytes_moved() > usable_memory() / 4) {
     throw Unsupported("the pool does not fit in the host's memory");
   }
   return collect(workload, count, [&](size_t index) {

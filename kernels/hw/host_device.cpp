@@ -1,6 +1,4 @@
 // The `cpu` and `emulator` back ends, whose device is the host.
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstring>
@@ -10,12 +8,11 @@
 #include "kernels/hw/device.hpp"
 #include "kernels/hw/emulator.hpp"
 #include "kernels/hw/errors.hpp"
+#include "kernels/hw/host_memory.hpp"
 #include "kernels/hw/parallel.hpp"
 
 namespace pqbench {
 namespace {
-
-size_t physical_memory() { return static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize(); }
 
 class HostDevice : public Device {
  public:
@@ -29,7 +26,7 @@ class HostDevice : public Device {
   Memory allocate(size_t bytes, Place /*place*/) override {
     constexpr std::align_val_t alignment{256};
     // Linux promises more memory than it has, and kills the process that takes it up.
-    const bool fits = allocated_ + bytes <= physical_memory() / 4 * 3;
+    const bool fits = allocated_ + bytes <= budget_;
     void* memory = fits ? operator new(bytes, alignment, std::nothrow) : nullptr;
     if (memory == nullptr) {
       throw Unsupported("the batch does not fit in the host's memory");
@@ -84,6 +81,7 @@ class HostDevice : public Device {
     }
   }
 
+  size_t budget_ = usable_memory() / 4 * 3;
   size_t allocated_ = 0;
 };
 

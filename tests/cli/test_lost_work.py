@@ -120,3 +120,12 @@ def test_a_batch_too_large_for_memory_is_unsupported(pqbench, backend):
     huge, small = pqbench.rows(f"{options} --batch 100000000000,3")
     assert (huge["status"], small["status"]) == ("unsupported", "ok")
     assert "memory" in huge["reason"]
+
+
+def test_a_pool_too_large_for_the_process_is_unsupported(faulty):
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (2**28, 2**28))
+
+    words = "sweep --backend cpu --scheme wide-toy --pool all --batch 5000,3 --timeout 0 -o -"
+    huge, small = json.loads(faulty.run(words, preexec_fn=limit_memory).stdout)["results"]
+    assert (huge["status"], small["status"]) == ("unsupported", "ok")
