@@ -33,7 +33,7 @@ Examples:
   pqbench sweep --scheme kyber-1024 --op ntt --grid 1sm,2sm,8sm --block 128,256
   pqbench sweep --config headline --dry-run
   pqbench sweep --config full --shard 0/4 --device 0 -o shard-0.json --resume
-  pqbench sweep --scheme ml-kem-768 --plugin build/lib/plugins/openssl.so
+  pqbench sweep --scheme ml-kem-768 --plugin ./mine.so --plugin openssl
   pqbench sweep --backend emulator --scheme mlkem768 --batch 7)";
 
 constexpr const char* verify_footer = R"(Examples:

@@ -60,6 +60,14 @@ std::span<const Json> elements(const Json& value) {
   return value.is_array() ? std::span(value.get_ref<const Json::array_t&>()) : std::span(&value, 1);
 }
 
+/// Programs write whole numbers as 64.0 and 1e6 too.
+std::string scalar_text(const Json& value) {
+  if (value.is_number_float()) {
+    return fmt::format("{}", value.get<double>());
+  }
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
 /// A value or an array of them, as a flag would give it.
 std::string as_flag_text(const std::string& key, const Json& value) {
   if (value.empty() || std::ranges::any_of(elements(value), &Json::is_structured)) {
@@ -67,7 +75,7 @@ std::string as_flag_text(const std::string& key, const Json& value) {
   }
   std::vector<std::string> texts;
   for (const Json& element : elements(value)) {
-    texts.push_back(element.is_string() ? element.get<std::string>() : element.dump());
+    texts.push_back(scalar_text(element));
   }
   return fmt::format("{}", fmt::join(texts, ","));
 }

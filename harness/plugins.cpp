@@ -8,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "harness/installation.hpp"
 #include "harness/names.hpp"
 #include "harness/plugin_call.hpp"
 #include "harness/unchecked_keys.hpp"
@@ -19,8 +20,20 @@
 namespace pqbench {
 namespace {
 
+namespace fs = std::filesystem;
+
 std::vector<LoadedPlugin> loaded;
 std::deque<Workload> unchecked_workloads;
+
+/// As with presets, a name with a dot or a slash is always a path.
+fs::path find_library(const std::string& name) {
+  fs::path bundled = lib_folder() / "plugins" / (name + ".so");
+  if (name.find_first_of("./") == std::string::npos && fs::exists(bundled)) {
+    return bundled;
+  }
+  // Given a bare file name, dlopen would search the system's folders, and not this one.
+  return fs::current_path() / name;
+}
 
 /// The library stays loaded to the end.
 const pqbench_plugin& open_library(const std::string& path) {
@@ -148,9 +161,7 @@ void add_implementations(const pqbench_implementation& entry, Origin origin) {
 void load_plugin(const std::string& path) {
   std::string place = path;
   try {
-    // Given a bare name, dlopen would search the system's folders, and not this one.
-    const std::string library =
-        std::filesystem::weakly_canonical(std::filesystem::current_path() / path);
+    const std::string library = find_library(path);
     const pqbench_plugin& plugin = open_library(library);
     const std::string name = checked_name("name", plugin.name);
     if (name_matches(name, Origin{}.name) ||

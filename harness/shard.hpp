@@ -30,6 +30,7 @@ struct Shard {
   template <class T>
   [[nodiscard]] std::vector<T> take(const std::vector<T>& plan) const {
     std::vector<T> part;
+    part.reserve(size(plan.size()));
     for (size_t round = 0; round < size(plan.size()); ++round) {
       part.push_back(plan[position(round)]);
     }

@@ -16,10 +16,9 @@ UNCHECKED = f"--plugin {PLUGINS}/unchecked.so --backend cpu --scheme ml-kem-768 
 
 @pytest.fixture
 def openssl():
-    library = BUILD / "lib/plugins/openssl.so"
-    if not library.exists():
+    if not (BUILD / "lib/plugins/openssl.so").exists():
         pytest.skip("this build's OpenSSL is older than 3.5")
-    return f"--plugin {library} --backend cpu"
+    return "--plugin openssl --backend cpu"
 
 
 def by_method(rows):

@@ -73,7 +73,7 @@ def test_flags_override_a_config_and_its_sweeps_inherit(pqbench):
     write_config(
         pqbench,
         """\ufeff// A comment
-        {"scheme": "kyber-512", "batch": [2, "4:8:4"], "min_samples": 3, "seed": 9,
+        {"scheme": "kyber-512", "batch": [2.0, "4:8:4"], "min_samples": 3, "seed": 9,
          "sweeps": [{"op": "ntt"}, {"op": ["intt"], "batch": 5}]}""",
     )
     assert values(planned(pqbench, "--config c.json", "cpu"), "op", "batch") == [
