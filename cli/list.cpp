@@ -14,13 +14,13 @@ Exit list(const Arguments& arguments) {
                                             ? std::vector{*request.settings.backend}
                                             : std::vector{Backend::cuda, Backend::cpu};
   std::vector<Json> rows;
-  std::vector<std::string> notes;
+  Footnotes footnotes;
   for (const Backend backend : backends) {
     const Selection& selection = request.selections.front();
     for (const Implementation* implementation : select(selection, backend, Omitted::everything)) {
       Json& row = rows.emplace_back(implementation_fields(*implementation));
       const std::optional<std::string>& note = implementation->workload->note;
-      row["note"] = note && !arguments.json ? Json(footnote_mark(notes, *note)) : or_null(note);
+      row["note"] = note && !arguments.json ? Json(footnotes.mark(*note)) : or_null(note);
     }
   }
   if (rows.empty()) {
@@ -29,7 +29,8 @@ Exit list(const Arguments& arguments) {
   if (arguments.json) {
     fmt::print("{}\n", Json(rows).dump(2));
   } else {
-    fmt::print("{}{}{}", format_table(rows), notes.empty() ? "" : "\n", format_footnotes(notes));
+    drop_own_name(rows);
+    fmt::print("{}{}{}", format_table(rows), footnotes.text().empty() ? "" : "\n", footnotes.text());
   }
   return Exit::ok;
 }

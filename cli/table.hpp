@@ -1,6 +1,7 @@
 // Tables for people.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,21 @@ namespace pqbench::cli {
 /// numbers or quantities is set flush right.
 std::string format_table(const std::vector<Json>& rows);
 
+/// Removes the `implementation` column, unless a row is a plug-in's.
+void drop_own_name(std::vector<Json>& rows);
+
 /// Three significant figures with an SI prefix: "55.1 M", "4.76 ms".
-/// The text's mark, such as "[1]". A new text joins the footnotes.
-std::string footnote_mark(std::vector<std::string>& footnotes, const std::string& text);
-std::string format_footnotes(const std::vector<std::string>& footnotes);
+/// Numbers each distinct remark on a table's rows.
+class Footnotes {
+ public:
+  /// "[1]", for the first.
+  std::string mark(const std::string& remark);
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::map<std::string, size_t> numbers_;
+  std::string text_;
+};
 
 std::string format_rate(double per_second);
 std::string format_time(double ns);
