@@ -1,1 +1,1 @@
-"""Figures from pqbench result files."""
+"""Figures, reports and comparisons from pqbench result files."""

@@ -1,55 +1,102 @@
 """The commands that the executable hands over."""
 
 import argparse
-import sys
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
 from . import style
-from .results import ResultError, load
-from .sweep_figures import shape_maps, throughput_curves
+from .compare import compare
+from .errors import UsageError, notice
+from .plot import plot
+from .report import report
 
-
-def plot(result: Path, folder: Path) -> None:
-    results = load(result)
-    if results.timed.empty:
-        raise ResultError(f"{result}: nothing to draw: it has no timed row with status ok")
-    if left_out := results.row_count - len(results.timed):
-        notice(f"{left_out} rows are not drawn: they are untimed, or their status is not ok")
-    folder.mkdir(parents=True, exist_ok=True)
-    style.apply()
-    for name, figure in throughput_curves(results):
-        print(*style.save(figure, folder, name), sep="\n")
-    maps = 0
-    for name, figure in shape_maps(results):
-        print(*style.save(figure, folder, name), sep="\n")
-        maps += 1
-    if maps == 0:
-        notice("no heat map: that needs a sweep over several values of --grid or --block")
-
-
-def notice(text: str) -> None:
-    print(f"pqbench: {text}", file=sys.stderr)
+EXIT_REGRESSION, EXIT_USAGE, EXIT_INTERRUPTED = 1, 2, 130
 
 
 def main(argv: Sequence[str]) -> int:
+    args = make_parser().parse_args(argv)
+    style.apply()
+    try:
+        if args.command == "plot":
+            plot(args.result, args.output)
+        elif args.command == "report":
+            report(args.results, args.output, args.latency, args.force)
+        elif compare(args.a, args.b, args.threshold):
+            return EXIT_REGRESSION
+    except (UsageError, OSError) as error:
+        notice(str(error))
+        return EXIT_USAGE
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED
+    return 0
+
+
+def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pqbench")
-    commands = parser.add_subparsers(required=True)
+    commands = parser.add_subparsers(dest="command", required=True)
+
     plotting = commands.add_parser(
         "plot",
-        description="Draw throughput against batch, and a heat map of grid against block.",
+        description="Draw the papers' tables and figures, throughput against batch, and heat maps"
+        " of grid against block.",
         epilog="Example: pqbench plot run.json -o figures",
     )
     plotting.add_argument("result", type=Path, metavar="RESULT.json")
     plotting.add_argument(
-        "-o", "--output", type=Path, default=Path("figures"), metavar="DIR", help="default: figures"
+        "-o", "--output", type=Path, default="figures", metavar="DIR", help="default: %(default)s"
     )
-    args = parser.parse_args(argv)
+
+    reporting = commands.add_parser(
+        "report",
+        description="Write one self-contained HTML page, with the files' cards side by side.",
+        epilog="Example: pqbench report h100.json a100.json -o report.html",
+    )
+    reporting.add_argument("results", type=Path, nargs="+", metavar="RESULT.json")
+    reporting.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default="report.html",
+        metavar="FILE",
+        help="default: %(default)s",
+    )
+    reporting.add_argument(
+        "--latency",
+        type=milliseconds,
+        default="0.1,1,10",
+        metavar="MS,...",
+        help="the bounds on a batch's time to size for, in milliseconds (default: %(default)s)",
+    )
+    reporting.add_argument("--force", action="store_true", help="overwrite an existing report")
+
+    comparing = commands.add_parser(
+        "compare",
+        description="Compare the times of two sweeps. Exit 1 if a row of B is slower than A's by"
+        " more than both the noise and the threshold, or is no longer correct.",
+        epilog="Example: pqbench compare before.json after.json --threshold 2",
+    )
+    comparing.add_argument("a", type=Path, metavar="A.json")
+    comparing.add_argument("b", type=Path, metavar="B.json")
+    comparing.add_argument(
+        "--threshold", type=percent, default="5", metavar="PERCENT", help="default: %(default)s"
+    )
+    return parser
+
+
+def number(text: str) -> float:
     try:
-        plot(args.result, args.output)
-    except (ResultError, OSError) as error:
-        notice(str(error))
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    return 0
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 up")
+    return value
+
+
+def percent(text: str) -> float:
+    return number(text.removesuffix("%"))
+
+
+def milliseconds(text: str) -> list[float]:
+    return sorted({number(part) for part in text.split(",")})

@@ -1,43 +1,71 @@
 """The one look that all figures share."""
 
-import re
-from pathlib import Path
+from functools import cache
 
 import matplotlib as mpl
-from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 
 #: Okabe and Ito's palette, which colour-blind readers can tell apart. Markers differ as well.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 MARKERS = "osD^vP"
 HEAT_MAP = "cividis"
+#: Its lighter colours, on which black text can be read.
+STAGE_COLOURS = ["#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#BBBBBB"]
+MUTED = "#555555"
+BAND = "#EEF2F6"
+
+FONT = "DejaVu Sans"
+FONT_PT = 9
+CAPTION_PT = 8
+POINTS_PER_INCH = 72
 
 
 def apply() -> None:
     mpl.rcParams.update(
         {
-            "font.size": 9,
+            "font.family": FONT,
+            "font.size": FONT_PT,
+            "axes.titlesize": FONT_PT + 1,
+            "axes.axisbelow": True,
             "axes.spines.top": False,
             "axes.spines.right": False,
             "grid.alpha": 0.3,
             "legend.frameon": False,
+            "lines.markersize": 4,
             "savefig.dpi": 160,
+            # Publishers refuse the default, Type 3.
+            "pdf.fonttype": 42,
             # Text from a result file stays text.
             "text.parse_math": False,
         }
     )
 
 
-def format_rate(value: float) -> str:
-    for size, prefix in ((1e9, " G"), (1e6, " M"), (1e3, " k")):
-        if value >= 0.9995 * size:
-            return f"{value / size:.3g}{prefix}"
-    return f"{value:.3g}"
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
 
 
-def save(figure: Figure, folder: Path, name: str) -> list[Path]:
-    """Writes PNG and PDF. The name may come from a result file, so it is made safe first."""
-    stem = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:200]
-    paths = [folder / f"{stem}.{extension}" for extension in ("png", "pdf")]
-    for path in paths:
-        figure.savefig(path)
-    return paths
+def marker(index: int) -> str:
+    return MARKERS[index % len(MARKERS)]
+
+
+def text_width(text: str, size_pt: float = FONT_PT, bold: bool = False) -> float:
+    """In points. Adding up letters is far quicker than having matplotlib lay the text out."""
+    return size_pt * sum(letter_width(letter, bold) for letter in text)
+
+
+@cache
+def letter_width(letter: str, bold: bool) -> float:
+    font = get_font(findfont(FontProperties(family=FONT, weight="bold" if bold else "normal")))
+    font.set_size(1, POINTS_PER_INCH)
+    return font.load_char(ord(letter)).linearHoriAdvance / 2**16
+
+
+def wrap(text: str, width_pt: float, size_pt: float, bold: bool = False) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size_pt, bold) <= width_pt:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines

@@ -1,81 +1,63 @@
 """Figures that any sweep can give: throughput against batch, and against launch shape."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter
 
 from . import style
-from .results import NAME_FIELDS, VARIANT_FIELDS, Results
+from .charts import BATCH, RATE, Chart, Panel, Series
+from .results import Results
+from .row import OWN_IMPLEMENTATION, VARIANT_AXES, Row, fastest_by_batch, grouped, join
+from .sheet import chart_sheet
+from .units import brief
 
 NamedFigure = tuple[str, Figure]
 
-PANELS_ACROSS = 3
+#: With the method, these tell two curves of one scheme and op apart.
+CURVE_AXES = (*VARIANT_AXES[1:], "keys", "scope")
 #: A larger heat map has no room for a number in each cell.
 MAX_LABELLED_GRIDS = 12
 
 
-def variant_labels(rows: pd.DataFrame) -> "pd.Series[str]":
-    """Each row's method, and whichever other names tell that method's variants apart."""
-    labels = rows["method"].copy()
-    for field in VARIANT_FIELDS[1:]:
-        varies = rows.groupby(["op", "method"])[field].transform("nunique") > 1
-        labels += (" " + rows[field]).where(varies, "")
-    return labels.str.strip().replace("", "pqbench")
-
-
 def throughput_curves(results: Results) -> Iterator[NamedFigure]:
     """A figure for each scheme, a panel for each op, a curve for each variant at its best shape."""
-    for scheme, rows in results.timed.groupby("scheme", sort=False):
-        rows = rows.assign(label=variant_labels(rows))
-        labels = list(rows["label"].unique())
-        count = rows["op"].nunique()
-        across = min(count, PANELS_ACROSS)
-        down = -(-count // across)
-        figure = Figure(figsize=(1.5 + 3.3 * across, 0.4 + 3.2 * down), layout="constrained")
-        figure.suptitle(f"{scheme} on {results.device}")
-        for index, (op, op_rows) in enumerate(rows.groupby("op", sort=False)):
-            axes = figure.add_subplot(down, across, index + 1, title=str(op))
-            draw_curves(axes, op_rows, labels)
-        yield f"throughput-{scheme}", figure
+    for scheme, rows in grouped(results.timed, lambda row: row.scheme).items():
+        ops = grouped(rows, lambda row: row.op)
+        chart = Chart([Panel(op, BATCH, RATE, curves(op_rows)) for op, op_rows in ops.items()])
+        yield f"throughput-{scheme}", chart_sheet(f"{scheme} on {results.device.name}", "", chart)
 
 
-def draw_curves(axes: Axes, rows: pd.DataFrame, labels: list[str]) -> None:
-    for label, variant in rows.groupby("label", sort=False):
-        best = variant.groupby("batch")["ops_per_s"].max()
-        index = labels.index(str(label))
-        axes.plot(
-            best.index,
-            best.to_numpy(),
-            label=label,
-            color=style.COLOURS[index % len(style.COLOURS)],
-            marker=style.MARKERS[index % len(style.MARKERS)],
-            markersize=4,
-        )
-    axes.set_xscale("log", base=2)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda batch, _: f"{batch:,.0f}"))
-    axes.xaxis.set_major_locator(LogLocator(base=2, numticks=5))
-    if rows["ops_per_s"].max() > 30 * rows["ops_per_s"].min():
-        axes.set_yscale("log")
-        axes.yaxis.set_minor_formatter(NullFormatter())
-    else:
-        axes.set_ylim(0, 1.1 * rows["ops_per_s"].max())
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda rate, _: style.format_rate(rate)))
-    axes.set(xlabel="batch", ylabel="operations a second")
-    axes.grid()
-    axes.legend(loc="lower right")
+def curves(rows: list[Row]) -> list[Series]:
+    """Each is named by its method, and by whichever axes tell that method's variants apart."""
+    methods = grouped(rows, lambda row: join(row.plug_in, row.method))
+    series = []
+    for method, variants in methods.items():
+        axes = [a for a in CURVE_AXES if len({getattr(row, a) for row in variants} - {None}) > 1]
+        for names, alike in grouped(variants, partial(Row.names, axes=axes)).items():
+            on_cpu = alike[0].backend == "cpu"
+            label = join(method, names, "(CPU)" if on_cpu else None) or OWN_IMPLEMENTATION
+            points = [(row.batch, row.rate) for row in fastest_by_batch(alike)]
+            series.append(Series(label, points, is_aside=on_cpu))
+    return series
 
 
 def shape_maps(results: Results) -> Iterator[NamedFigure]:
     """A heat map for each implementation and batch that ran in more than one launch shape."""
-    for _, rows in results.timed.groupby([*NAME_FIELDS, "batch"], sort=False):
-        if len(rows.drop_duplicates(["grid", "block"])) > 1:
-            first = rows.iloc[0]
-            names = " ".join(first[field] for field in NAME_FIELDS[:-1] if first[field])
-            title = f"{names}, batch {first['batch']:.0f}"
-            yield f"shapes-{title}", shape_map(rows, f"{title}\n{results.device}")
+
+    def title_of(row: Row) -> str:
+        names = row.names(("scheme", "op", "method", *CURVE_AXES))
+        return f"{join(names, row.plug_in)}, batch {row.batch}"
+
+    launched = (row for row in results.timed if row.grid and row.block and row.grid_requested)
+    for title, rows in grouped(launched, title_of).items():
+        if len({(row.grid, row.block) for row in rows}) > 1:
+            yield (
+                f"shapes-{title}",
+                shape_map(pd.DataFrame(rows), f"{title}\n{results.device.name}"),
+            )
 
 
 def shape_map(rows: pd.DataFrame, title: str) -> Figure:
@@ -96,7 +78,7 @@ def shape_map(rows: pd.DataFrame, title: str) -> Figure:
         for x, rate in enumerate(line):
             if rate == best or (step == 1 and not pd.isna(rate)):
                 axes.annotate(
-                    style.format_rate(rate) + (" *" if rate == best else ""),
+                    brief(rate) + (" *" if rate == best else ""),
                     (x, y),
                     ha="center",
                     va="center",
@@ -106,6 +88,6 @@ def shape_map(rows: pd.DataFrame, title: str) -> Figure:
     figure.colorbar(
         image,
         label="operations a second (* the best)",
-        format=FuncFormatter(lambda rate, _: style.format_rate(rate)),
+        format=FuncFormatter(lambda rate, _: brief(rate)),
     )
     return figure

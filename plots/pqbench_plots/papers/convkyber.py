@@ -1,0 +1,210 @@
+"""Zhou et al., "ConvKyber": Kyber's NTT as small matrix products on tensor cores."""
+
+from collections.abc import Iterator
+
+from ..charts import Axis, Chart, Panel, Series
+from ..table import ABSENT, Line, Number, labels, numbers
+from .exhibit import Design, Source, Sources, line_each, section_each
+from .measured import Measured
+
+METHODS = ("butterfly", "scanning", "2-phase", "3-phase")
+PKE_OPS = {"pke-keygen": "KeyGen", "pke-enc": "Enc", "pke-dec": "Dec"}
+KEM_OPS = ("keygen", "encaps", "decaps")
+#: The paper's batches for Kyber-1024 on an RTX 3080, and ones that fill a larger card.
+PAPER_BATCH, FULL_BATCH = 17_408, 262_144
+PAPER_NTT_BATCH, FULL_NTT_BATCH = 69_632, 1_048_576
+
+CPA_ONLY = "KeyGen, Enc and Dec are the inner encryption scheme of round-3 Kyber, as in the paper."
+
+
+def kyber_1024(sources: Sources) -> Measured:
+    return sources.card(scheme="kyber-1024", precision="int16")
+
+
+def table3(sources: Sources) -> Design:
+    counts = {
+        "modular_multiplications": "element products",
+        "matrix_multiplications": "matrix products",
+        "mma_calls": "mma calls",
+    }
+
+    def lines(source: Source) -> Iterator[Line]:
+        for method in METHODS:
+            yield [method, *(source.read(count, op="ntt", method=method) for count in counts)]
+
+    columns = [*labels("Method"), *numbers("", counts.values())]
+    return Design(
+        "ConvKyber, Table 3: operations in one NTT",
+        "Ours are counted by running each kernel's source. Matrix products are 16 by 16, before"
+        " any split into limbs; mma calls are after it. The paper's butterfly count has a product"
+        " for each output of each layer, where a butterfly's two outputs share one.",
+        [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
+    )
+
+
+def table5(sources: Sources) -> Design:
+    transforms = (("ntt", "int8"), ("ntt", "int16"), ("intt", "int16"))
+    blocks = (128, 256)
+
+    def lines(source: Source) -> Iterator[Line]:
+        for batch in source.choices("batch", [PAPER_NTT_BATCH, FULL_NTT_BATCH]):
+            grid = "auto" if batch == FULL_NTT_BATCH else "2sm"
+            for method in ("2-phase", "3-phase"):
+                rates = (
+                    source.read(
+                        "Mops/s",
+                        op=op,
+                        method=method,
+                        precision=precision,
+                        batch=batch,
+                        grid=grid,
+                        block=block,
+                    )
+                    if (method, block) != ("2-phase", 128)
+                    else ABSENT
+                    for op, precision in transforms
+                    for block in blocks
+                )
+                yield [method, f"{batch:,}", grid, *rates]
+
+    columns = labels("Method", "Batch", "Grid")
+    for op, precision in transforms:
+        columns += numbers(f"{op.upper()}, {precision}", blocks)
+    return Design(
+        "ConvKyber, Table 5: millions of transforms a second, by input type and block size",
+        "A grid of 2sm is two blocks for each SM, as in the paper. 2-phase needs blocks of 256"
+        " threads. Ours read and write every polynomial in device memory, in the standard's order"
+        " and fully reduced, so the larger batch is bound by memory.",
+        [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
+    )
+
+
+def table6(sources: Sources) -> Design:
+    def lines(source: Source) -> Iterator[Line]:
+        for method in METHODS:
+            splits = ("schoolbook", "karatsuba") if method.endswith("phase") else ("schoolbook",)
+            for split in splits:
+                time = source.read(
+                    "ns/op", op="polyvec-ntt", method=method, split=split, batch=FULL_BATCH
+                )
+                yield [method, split if len(splits) > 1 else "", time]
+
+    columns = [*labels("Method", "Limbs"), *numbers("", ["ns"])]
+    return Design(
+        "ConvKyber, Table 6: average time of a polyvec NTT of Kyber-1024",
+        f"Four transforms. Ours take 16-bit inputs in a batch of {FULL_BATCH:,}; the paper states"
+        " neither. Its butterfly is by Gupta et al. Its scanning is by Wan et al., and had its even"
+        " and odd coefficients separated beforehand, which ours does not.",
+        [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
+    )
+
+
+def table7(sources: Sources) -> Design:
+    def lines(source: Source) -> Iterator[Line]:
+        for batch in source.choices("batch", [1, 16, 68]):
+            time = source.read("us", op="polyvec-ntt", method="3-phase", batch=batch, block=128)
+            yield [f"{batch}", time]
+
+    columns = [*labels("Batch"), *numbers("", ["µs for the batch"])]
+    return Design(
+        "ConvKyber, Table 7: latency of a polyvec NTT of Kyber-1024, by 3-phase",
+        "Ours is a whole launch between two CUDA events. The published times are shorter than a"
+        " kernel launch, and the paper does not say how they were taken, so they do not compare.",
+        [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
+    )
+
+
+def pke_rates(source: Source, pair: tuple[str, str], method: str, batch: int) -> list[Number]:
+    rates = [source.read("kops/s", op=op, method=method, batch=batch) for op in PKE_OPS]
+    return [*rates, source.in_turn("kops/s", pair, method=method, batch=batch)]
+
+
+def batches_of(source: Source) -> list[tuple[int, str]]:
+    """With their labels. A published line has the peak of each operation, whatever its batch."""
+    if isinstance(source, Measured):
+        return [(batch, f"{batch:,}") for batch in (PAPER_BATCH, FULL_BATCH)]
+    return [(PAPER_BATCH, "peak")]
+
+
+def table8(sources: Sources) -> Design:
+    def lines(source: Source) -> Iterator[Line]:
+        for batch, label in batches_of(source):
+            for method in ("butterfly", "scanning", "3-phase"):
+                yield [method, label, *pke_rates(source, ("pke-keygen", "pke-dec"), method, batch)]
+
+    columns = [*labels("Method", "Batch"), *numbers("", [*PKE_OPS.values(), "KX"])]
+    return Design(
+        "ConvKyber, Table 8: Kyber-1024 by NTT method, in thousands of operations a second",
+        f"{CPA_ONLY} KX is the paper's ab/(a+b) of KeyGen and Dec; its own entry combines Enc and"
+        " Dec instead, and the formula gives 1,666. Its peaks are at a batch of 17,408, or 8,704"
+        " for Dec. Its butterfly is by Gupta et al., and its scanning by Wan et al.",
+        [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
+    )
+
+
+def table9(sources: Sources) -> Design:
+    def gpu_lines(source: Source) -> Iterator[Line]:
+        for batch, label in batches_of(source):
+            kem = (source.read("kops/s", op=op, method="3-phase", batch=batch) for op in KEM_OPS)
+            yield [label, *pke_rates(source, ("pke-enc", "pke-dec"), "3-phase", batch), *kem]
+
+    def cpu_line(source: Source) -> Line:
+        return [source.read("kops/s", op=op) for op in KEM_OPS]
+
+    inner = numbers("Inner scheme", [*PKE_OPS.values(), "Enc + Dec"])
+    kem = numbers("Whole KEM", KEM_OPS)
+    gpus: list[Source] = [kyber_1024(sources), *sources.published()]
+    cpus = [
+        sources.cpu(scheme="kyber-1024", batch=4096),
+        *sources.cpu_and_published(scheme="kyber-1024", batch=1),
+    ]
+    return Design(
+        "ConvKyber, Table 9: Kyber-1024 across platforms, in thousands of operations a second",
+        f"{CPA_ONLY} What the paper calls Decaps is Enc + Dec, ab/(a+b) of those two rates: it"
+        " timed no KEM operation on a GPU. Ours, by 3-phase, are timed whole, with their hashes."
+        " The published CPU figures are the Kyber team's.",
+        [
+            section_each(gpus, [*labels("Batch"), *inner, *kem], gpu_lines),
+            line_each(cpus, kem, cpu_line),
+        ],
+    )
+
+
+def figure18(sources: Sources) -> Design:
+    shapes = [
+        ("1sm", "128", 8_704),
+        ("1sm", "256", 17_408),
+        ("2sm", "128", 17_408),
+        ("2sm", "256", 34_816),
+        ("auto", "auto", FULL_BATCH),
+    ]
+    categories = [f"{grid}\n{block}\n{batch:,}" for grid, block, batch in shapes]
+    card = sources.card(method="3-phase", precision="int16")
+    (paper,) = sources.published()
+
+    def series(source: Source, label: str, unit: str, factor: float, **axes: str) -> Series:
+        values = (source.read(unit, 1, grid=g, block=b, batch=n, **axes) for g, b, n in shapes)
+        points = [(index, factor * number.value) for index, number in enumerate(values)]
+        return Series(label, points, is_aside=source is paper)
+
+    def panel(op: str, y: Axis, unit: str, factor: float) -> Panel:
+        schemes = ("kyber-512", "kyber-768", "kyber-1024")
+        bars = [series(card, s.capitalize(), unit, factor, scheme=s, op=op) for s in schemes]
+        if unit == "kops/s":
+            bars.append(series(paper, f"Kyber-1024, published: {paper.hardware}", unit, 1e3, op=op))
+        return Panel(PKE_OPS[op], Axis("grid, block and batch"), y, bars, categories)
+
+    rate, latency = Axis("operations a second", base=None), Axis("time for the batch", "s", None)
+    return Design(
+        "ConvKyber, Figure 18: throughput and latency of Kyber by launch shape",
+        f"{CPA_ONLY} The first four shapes are the paper's, with the batches that they had on its"
+        " 68 SMs. There a thread holds an item; here a warp does, and the shape is that of the"
+        " arithmetic stage alone. The markers are the peaks of the paper's Table 8.",
+        chart=Chart(
+            [panel(op, rate, "kops/s", 1e3) for op in PKE_OPS]
+            + [panel(op, latency, "us", 1e-6) for op in PKE_OPS]
+        ),
+    )
+
+
+EXHIBITS = [table3, table5, table6, table7, table8, table9, figure18]

@@ -1,0 +1,156 @@
+"""Lee et al., "DPCrypto": FrodoKEM's and Saber's products by the DP2A instruction."""
+
+from collections.abc import Iterator, Sequence
+
+from ..row import STAGE_KINDS, Row
+from ..table import ABSENT, Line, Number, Table, labels, numbers
+from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
+from .published import AxisValue
+
+#: What round 3, and so the paper, called FrodoKEM-976.
+FRODO = "efrodokem-976-shake"
+METHODS = ("schoolbook", "dp2a", "tensor")
+METHOD_TITLES = ("schoolbook", "dp2a", "speed-up", "tensor")
+KEM_BATCHES = (64, 128, 256, 512, 768)
+
+METHODS_NOTE = (
+    "schoolbook is the paper's INT32 baseline and dp2a its method, both tiled here for registers"
+    " and shared memory; the speed-up is of that pair. tensor is ours."
+)
+KEM_NOTE = (
+    "Ours have a key for each item and implicit rejection, and the copies to and from the host are"
+    " timed, since the paper's Table VIII counts them. KX is its ab/(a+b) of encaps and decaps,"
+    " without key generation."
+)
+
+
+def by_method(source: Source, unit: str, **axes: AxisValue) -> list[Number]:
+    schoolbook, dp2a, tensor = (source.read(unit, 1, method=method, **axes) for method in METHODS)
+    return [schoolbook, dp2a, source.speed_up(method="dp2a", **axes), tensor]
+
+
+def table3(sources: Sources) -> Design:
+    batches = (64, 128, 256, 512, 1024, 2048)
+
+    def lines(source: Source) -> Iterator[Line]:
+        cases = [by_method(source, "ops/s", batch=batch) for batch in batches]
+        for title, *cells in zip(METHOD_TITLES, *cases, strict=True):
+            yield [title, *cells]
+
+    columns = [*labels("Method"), *numbers("K", (f"{batch:,}" for batch in batches))]
+    return Design(
+        "DPCrypto, Table III: FrodoKEM-976 matrix products a second, in a batch of K",
+        f"{METHODS_NOTE} Each of our products reads a 1.9 MB matrix of its own from device memory,"
+        " which bounds all three methods.",
+        [section_each(sources.card_and_published(scheme=FRODO, op="matmul"), columns, lines)],
+    )
+
+
+def kem_tables(sources: Sources, scheme: str, full_batch: int, cpu_batch: int) -> Sequence[Table]:
+    def gpu_lines(source: Source) -> Iterator[Line]:
+        for batch in (*KEM_BATCHES, full_batch):
+            yield [
+                f"{batch:,}",
+                *by_method(source, "ops/s", op="encaps", batch=batch),
+                *by_method(source, "ops/s", op="decaps", batch=batch),
+                *(source.in_turn("ops/s", KEY_EXCHANGE, method=m, batch=batch) for m in METHODS),
+            ]
+
+    def cpu_line(source: Source) -> Line:
+        rates = (source.read("ops/s", op=op) for op in KEY_EXCHANGE)
+        return [*rates, source.in_turn("ops/s", KEY_EXCHANGE)]
+
+    columns = [
+        *labels("K"),
+        *numbers("encaps", METHOD_TITLES),
+        *numbers("decaps", METHOD_TITLES),
+        *numbers("KX", METHODS),
+    ]
+    cpus = sources.cpu_and_published(scheme=scheme, batch=cpu_batch)
+    return [
+        section_each(sources.card_and_published(scheme=scheme, scope="host"), columns, gpu_lines),
+        line_each(cpus, numbers("On a CPU", [*KEY_EXCHANGE, "KX"]), cpu_line),
+    ]
+
+
+def table4(sources: Sources) -> Design:
+    return Design(
+        "DPCrypto, Table IV: FrodoKEM-976-SHAKE operations a second, in a batch of K",
+        f"{METHODS_NOTE} {KEM_NOTE}",
+        kem_tables(sources, FRODO, full_batch=4096, cpu_batch=64),
+    )
+
+
+def table5(sources: Sources) -> Design:
+    ops = ("matvec", "inner-product")
+
+    def lines(source: Source) -> Iterator[Line]:
+        for batch in (64, 128, 256, 512, 1024, 65_536):
+            groups = (by_method(source, "kops/s", op=op, batch=batch) for op in ops)
+            yield [f"{batch:,}", *(cell for group in groups for cell in group)]
+
+    columns = [*labels("K"), *(column for op in ops for column in numbers(op, METHOD_TITLES))]
+    return Design(
+        "DPCrypto, Table V: thousands of Saber's products a second, in a batch of K",
+        f"{METHODS_NOTE} Our dp2a extends the secret negacyclically, so it has none of the branches"
+        " that the paper names as its bottleneck.",
+        [section_each(sources.card_and_published(scheme="saber"), columns, lines)],
+    )
+
+
+def table6(sources: Sources) -> Design:
+    return Design(
+        "DPCrypto, Table VI: Saber operations a second, in a batch of K",
+        f"{METHODS_NOTE} {KEM_NOTE} The authors' public code has one key for the batch, and no"
+        " rejection.",
+        kem_tables(sources, "saber", full_batch=32_768, cpu_batch=768),
+    )
+
+
+def table7(sources: Sources) -> Design:
+    def lines(source: Source) -> Iterator[Line]:
+        yield ["schoolbook", source.read("ops/s", method="schoolbook"), ""]
+        for method in ("dp2a", "dp2a-reordered", "dp2a-two-pass", "tensor"):
+            yield [method, source.read("ops/s", method=method), source.speed_up(method=method)]
+
+    gpus = sources.card_and_published(scheme=FRODO, op="matmul", batch=256)
+    columns = [*labels("Method"), *numbers("", ["products a second", "speed-up"])]
+    return Design(
+        "DPCrypto, Table VII: other ways to feed DP2A in FrodoKEM-976, in a batch of 256",
+        "dp2a-reordered is the paper's method 1, which first rewrites the matrix; that is timed."
+        " dp2a-two-pass is its method 2. They remove a branch that our dp2a does not have, since a"
+        " lane takes both columns of a word. tensor is ours.",
+        [section_each(gpus, columns, lines)],
+    )
+
+
+def stage_shares(row: Row | None) -> list[Number]:
+    stages = row.stages if row else ()
+    total_ns = sum(stage.median_ns or 0 for stage in stages)
+    if not total_ns:
+        return [ABSENT] * len(STAGE_KINDS)
+    sums = (sum(s.median_ns or 0 for s in stages if s.kind == kind) for kind in STAGE_KINDS)
+    return [Number(share, f"{share:.1f}") for share in (100 * ns / total_ns for ns in sums)]
+
+
+def table8(sources: Sources) -> Design:
+    card = sources.card(scope="host", batch=KEM_BATCHES[-1])
+
+    def lines(_: Source) -> Iterator[Line]:
+        for scheme in (FRODO, "saber"):
+            for op in KEY_EXCHANGE:
+                for method in METHODS:
+                    row = card.find(scheme=scheme, op=op, method=method)
+                    yield [scheme, op, method, *stage_shares(row)]
+
+    columns = [*labels("Scheme", "Operation", "Method"), *numbers("Percent", STAGE_KINDS)]
+    return Design(
+        f"DPCrypto, Table VIII: where the time goes, in a batch of {KEM_BATCHES[-1]}",
+        "Stages are timed in separate runs. Our FrodoKEM generates its matrix inside the product's"
+        " kernel, so that work, which the paper counts as sampling, is most of products here. The"
+        " published shares are not reproduced; in them, sampling is the largest.",
+        [section_each([card], columns, lines)],
+    )
+
+
+EXHIBITS = [table3, table4, table5, table6, table7, table8]

@@ -1,0 +1,121 @@
+"""An exhibit is one of a paper's tables or figures, remade from a result file."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from ..charts import Chart
+from ..results import Results
+from ..row import Row
+from ..table import Cell, Column, Line, Number, Section, Table, labels
+from ..units import counted
+from .measured import Measured
+from .published import DISPUTED, AxisValue, Published, published_tables
+
+Source = Measured | Published
+
+#: The two operations that TensorCrypto, DPCrypto and K2-RED call a key exchange.
+KEY_EXCHANGE = ("encaps", "decaps")
+
+
+@dataclass(frozen=True)
+class Design:
+    """What a paper's module says of an exhibit. It has tables or a chart."""
+
+    title: str
+    caption: str
+    tables: Sequence[Table] = ()
+    chart: Chart | None = None
+
+
+@dataclass
+class Sources:
+    """Where one exhibit gets its numbers."""
+
+    name: str
+    results: Results
+    measured: list[Measured] = field(default_factory=list)
+
+    def card(self, **axes: AxisValue) -> Measured:
+        self.measured.append(Measured(self.results, {"backend": "cuda", **axes}))
+        return self.measured[-1]
+
+    def cpu(self, **axes: AxisValue) -> Measured:
+        self.measured.append(Measured(self.results, {"backend": "cpu", **axes}))
+        return self.measured[-1]
+
+    def published(self, part: str = "") -> list[Published]:
+        return list(published_tables()[f"{self.name} {part}".strip()].values())
+
+    def card_and_published(self, **axes: AxisValue) -> list[Source]:
+        return [self.card(**axes), *self.published()]
+
+    def cpu_and_published(self, **axes: AxisValue) -> list[Source]:
+        return [self.cpu(**axes), *self.published("cpu")]
+
+
+def section_each(
+    sources: Sequence[Source], columns: Sequence[Column], lines: Callable[[Source], Iterable[Line]]
+) -> Table:
+    """The same lines from every source, less those for which a paper has nothing."""
+
+    def says_something(line: Line) -> bool:
+        return any(isinstance(cell, Number) and not cell.is_absent for cell in line)
+
+    sections = []
+    for source in sources:
+        kept = [x for x in lines(source) if isinstance(source, Measured) or says_something(x)]
+        sections.append(Section(source.heading, kept))
+    return Table(columns, sections)
+
+
+def line_each(
+    sources: Sequence[Source], columns: Sequence[Column], line: Callable[[Source], Line]
+) -> Table:
+    def headed(source: Source) -> list[Cell]:
+        cells = line(source)  # First, since the heading tells of the rows that were used.
+        return [source.heading, *cells]
+
+    return Table.plain([*labels("Source"), *columns], map(headed, sources))
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    #: The preset that measures it.
+    paper: str
+    design: Design
+    sources: Sources
+
+    @property
+    def name(self) -> str:
+        return self.sources.name
+
+    @property
+    def used(self) -> list[Row]:
+        return [row for source in self.sources.measured for row in source.used]
+
+    @property
+    def lacking(self) -> list[str]:
+        """The flags of each configuration that it wants, and for which the file has no ok row."""
+        return list(dict.fromkeys(x for source in self.sources.measured for x in source.lacking))
+
+    @property
+    def can_be_drawn(self) -> bool:
+        return any(row.backend == "cuda" for row in self.used)
+
+    @property
+    def caption(self) -> str:
+        results = self.sources.results
+        cache = "warm" if any(row.warm for row in self.used) else "flushed"
+        sentences = [
+            self.design.caption,
+            f"Measured on {results.device.name} by pqbench {results.build}:"
+            f" medians of verified launches, L2 {cache}.",
+        ]
+        cells = (cell for table in self.design.tables for line in table.lines for cell in line)
+        if any(isinstance(cell, Number) and DISPUTED in cell.text for cell in cells):
+            sentences.append(f"{DISPUTED} As printed, though the paper's other numbers disagree.")
+        if throttled := {row for row in self.used if row.throttled}:
+            sentences.append(f"The card was throttled in {counted(len(throttled), 'measurement')}.")
+        if self.lacking:
+            sentences.append(f"The run lacks {counted(len(self.lacking), 'configuration')}.")
+        return " ".join(sentences)

@@ -1,0 +1,81 @@
+"""Bisheh-Niasar, Azarderakhsh and Mozaffari Kermani's K2-RED: a reduction made for FPGAs."""
+
+from collections.abc import Iterator
+
+from ..table import Line, Number, labels, numbers
+from .exhibit import KEY_EXCHANGE, Design, Source, Sources, section_each
+
+SCHEMES = ("kyber-512", "kyber-768", "kyber-1024")
+KEM_OPS = ("keygen", "encaps", "decaps")
+KEM_REDUCTIONS = ("k2red", "barrett", "montgomery", "plantard")
+KEM_BATCH = 65_536
+
+
+def reduction(sources: Sources) -> Design:
+    kernels = {
+        "alone, G products/s": ("Gproducts/s", "reduce", 262_144),
+        "ntt, M/s": ("Mops/s", "ntt", 1_048_576),
+        "ntt-chain, M/s": ("Mops/s", "ntt-chain", 131_072),
+    }
+    area = ("critical path, ns", "LUTs", "FFs", "slices", "DSPs")
+
+    def gpu_lines(source: Source) -> Iterator[Line]:
+        for name in (*KEM_REDUCTIONS, "shoup"):
+            cases = kernels.values()
+            yield [name, *(source.read(u, op=op, reduction=name, batch=n) for u, op, n in cases)]
+
+    def fpga_lines(source: Source) -> Iterator[Line]:
+        for name in KEM_REDUCTIONS:
+            yield [name, *(source.read(unit, reduction=name) for unit in area)]
+
+    card = sources.card(scheme="kyber-1024", method="butterfly", precision="int16")
+    label = labels("Reduction")
+    return Design(
+        "K²-RED: modular reductions compared",
+        "GPU rates stand in for FPGA area. Each of ours is a product by a constant and its"
+        " reduction: alone, in a butterfly NTT from memory, and in 64 transforms on chip."
+        " The FPGA's figures are of the reduction only, and its Montgomery is by Nguyen et al.",
+        [
+            section_each([card], [*label, *numbers("", kernels)], gpu_lines),
+            section_each(sources.published(), [*label, *numbers("", area)], fpga_lines),
+        ],
+    )
+
+
+def kem(sources: Sources) -> Design:
+    def batch_lines(source: Source) -> Iterator[Line]:
+        for scheme in SCHEMES:
+            for name in KEM_REDUCTIONS:
+                times = (source.read("ns/op", scheme=scheme, op=o, reduction=name) for o in KEM_OPS)
+                rate = source.in_turn("ops/s", KEY_EXCHANGE, scheme=scheme, reduction=name)
+                yield [scheme, name, *times, rate]
+
+    def lone_lines(source: Source) -> Iterator[Line]:
+        for scheme in SCHEMES:
+            rate = source.in_turn("ops/s", KEY_EXCHANGE, scheme=scheme)
+            yield [scheme, "k2red", *(microseconds(source, scheme, op) for op in KEM_OPS), rate]
+
+    def microseconds(source: Source, scheme: str, op: str) -> Number:
+        if source is alone:
+            return source.read("us", scheme=scheme, op=op)
+        cycles = source.read("cycles", scheme=scheme, op=op)
+        return Number.of(cycles.value / source.read("MHz", scheme=scheme).value)
+
+    batched = sources.card(method="butterfly", batch=KEM_BATCH)
+    alone = sources.card(method="butterfly", reduction="k2red", batch=1)
+    label, rate = labels("Scheme", "Reduction"), numbers("", ["KEM/s"])
+    batch_columns = [*label, *numbers(f"ns in a batch of {KEM_BATCH:,}", KEM_OPS), *rate]
+    lone_columns = [*label, *numbers("µs for one item", KEM_OPS), *rate]
+    return Design(
+        "K²-RED: the Kyber KEM",
+        "KEM/s is the paper's: one encaps and one decaps, without key generation. The reduction"
+        " is that of our butterflies; sums of products always take a Barrett step. The FPGA does"
+        " one item at a time, and its times are its published cycles over its clock.",
+        [
+            section_each([batched], batch_columns, batch_lines),
+            section_each([alone, *sources.published()], lone_columns, lone_lines),
+        ],
+    )
+
+
+EXHIBITS = [reduction, kem]

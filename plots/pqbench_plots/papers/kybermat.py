@@ -1,0 +1,119 @@
+"""Tan, Lao and Parhi, "KyberMat": Kyber's matrix product as a fast parallel filter, on an FPGA."""
+
+from collections.abc import Iterator, Sequence
+
+from ..table import Line, Table, labels, numbers
+from .exhibit import Design, Source, Sources, section_each
+
+SCHEMES = ("kyber-512", "kyber-768", "kyber-1024")
+TWO_PARALLEL = (
+    "schoolbook",
+    "schoolbook-cached",
+    "kybermat-2-unshared",
+    "kybermat-2",
+    "kybermat-2t-unshared",
+    "kybermat-2t",
+)
+FOUR_PARALLEL = ("kybermat-4-unshared", "kybermat-4")
+FULL_BATCH = 262_144
+
+TIME_TITLES = ("µs alone", "ns in a batch")
+TIMES_NOTE = (
+    f"An item alone is a whole launch; in a batch, it is one of {FULL_BATCH:,}. A GPU has no area"
+    " to report, so the FPGA's figures stand apart."
+)
+COUNTS_NOTE = (
+    "Ours are counted by running each kernel's source. The paper prints k = 2, and its formulas"
+    " give the rest."
+)
+
+
+def times(source: Source, **axes: str) -> Line:
+    return [
+        source.read("us", 1, batch=1, **axes),
+        source.read("ns/op", 1, batch=FULL_BATCH, **axes),
+    ]
+
+
+def fpga_table(sources: Sources, axis: str, names: Sequence[str], units: Sequence[str]) -> Table:
+    def lines(source: Source) -> Iterator[Line]:
+        for name in names:
+            yield [name, *(source.read(unit, 1, **{axis: name}) for unit in units)]
+
+    columns = [*labels("Scheme" if axis == "scheme" else "Structure"), *numbers("", units)]
+    return section_each(sources.published(), columns, lines)
+
+
+def count_table(sources: Sources, structures: Sequence[str]) -> Table:
+    counts = {"modular_multiplications": "products", "modular_additions": "additions"}
+
+    def lines(source: Source) -> Iterator[Line]:
+        for matvec in structures:
+            cells = (source.read(c, scheme=s, matvec=matvec) for s in SCHEMES for c in counts)
+            yield [matvec, *cells]
+
+    columns = labels("Structure")
+    for k in (2, 3, 4):
+        columns += numbers(f"k = {k}", counts.values())
+    return section_each(sources.card_and_published(op="matvec"), columns, lines)
+
+
+def table1(sources: Sources) -> Design:
+    ops = ("pke-enc", "pke-dec")
+    structures = ("schoolbook", "schoolbook-cached", "kybermat-2", "kybermat-4")
+
+    def lines(source: Source) -> Iterator[Line]:
+        for matvec in structures:
+            yield [matvec, *(cell for op in ops for cell in times(source, op=op, matvec=matvec))]
+
+    card = sources.card(scheme="kyber-512", method="butterfly")
+    columns = [*labels("Structure"), *(c for op in ops for c in numbers(op, TIME_TITLES))]
+    return Design(
+        "KyberMat, Table I: Kyber-512's matrix structures between their transforms",
+        "The FPGA does the transforms and the matrix product. Our nearest operations do more:"
+        f" pke-enc also samples and packs, and pke-dec has one row and unpacks. {TIMES_NOTE}",
+        [
+            section_each([card], columns, lines),
+            fpga_table(sources, "matvec", structures, ["LUTs", "FFs", "DSPs", "MHz", "µs"]),
+        ],
+    )
+
+
+def table2(sources: Sources) -> Design:
+    return Design(
+        "KyberMat, Table II: modular operations in a matrix-vector product, two-parallel",
+        f"{COUNTS_NOTE} Its schoolbook leaves out the additions inside each base multiplication."
+        " kybermat-2 is its proposal, and has the counts of the transposed filter, 2t; the unshared"
+        " form has those of the earlier work that it cites.",
+        [count_table(sources, TWO_PARALLEL)],
+    )
+
+
+def table3(sources: Sources) -> Design:
+    return Design(
+        "KyberMat, Table III: modular operations in a matrix-vector product, four-parallel",
+        f"{COUNTS_NOTE} This filter works one NTT layer short of where Kyber samples its matrix."
+        " Ours include taking both operands back a layer and the result forward again, which the"
+        " paper leaves out.",
+        [count_table(sources, FOUR_PARALLEL)],
+    )
+
+
+def table4(sources: Sources) -> Design:
+    def lines(source: Source) -> Iterator[Line]:
+        for matvec in (*TWO_PARALLEL, *FOUR_PARALLEL):
+            yield [matvec, *(x for s in SCHEMES for x in times(source, scheme=s, matvec=matvec))]
+
+    columns = [*labels("Structure"), *(c for s in SCHEMES for c in numbers(s, TIME_TITLES))]
+    return Design(
+        "KyberMat, Table IV: time of a matrix-vector product in the NTT domain",
+        "Ours read each item's matrix from device memory, which bounds a batch whatever the"
+        f" structure. The FPGA's is kybermat-2. {TIMES_NOTE}",
+        [
+            section_each([sources.card(op="matvec")], columns, lines),
+            fpga_table(sources, "scheme", SCHEMES, ["LUTs", "FFs", "DSPs", "MHz"]),
+        ],
+    )
+
+
+EXHIBITS = [table1, table2, table3, table4]

@@ -1,0 +1,89 @@
+"""Our numbers, found in a result file by their axes."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from ..results import Results
+from ..row import Row
+from ..table import ABSENT, TIMES, Number
+from ..units import counted
+from .published import AxisValue, Value
+
+#: What a sweep takes for an axis that is not named. As there, one that does not apply passes.
+DEFAULT_AXES: dict[str, AxisValue] = {
+    "split": "schoolbook",
+    "reduction": "plantard",
+    "matvec": "schoolbook-cached",
+    "keys": "distinct",
+    "scope": "device",
+    "grid": "auto",
+    "block": "auto",
+}
+FIELD_OF_AXIS = {"grid": "grid_requested", "block": "block_requested"}
+
+UNITS: dict[str, Callable[[Row], float]] = {
+    "ops/s": lambda row: row.rate,
+    "kops/s": lambda row: row.rate / 1e3,
+    "Mops/s": lambda row: row.rate / 1e6,
+    "ns/op": lambda row: 1e9 / row.rate,
+    "us/op": lambda row: 1e6 / row.rate,
+    "us": lambda row: row.latency_ns / 1e3,
+    "Gproducts/s": lambda row: row.rate * (row.modular_multiplications or math.nan) / 1e9,
+}
+COUNTS = ("modular_multiplications", "modular_additions", "matrix_multiplications", "mma_calls")
+
+
+@dataclass
+class Measured:
+    """The rows of one back end. It remembers which were used, and which were asked for in vain."""
+
+    results: Results
+    #: They hold for every question.
+    common_axes: dict[str, AxisValue]
+    used: list[Row] = field(default_factory=list)
+    lacking: list[str] = field(default_factory=list)
+
+    @property
+    def heading(self) -> str:
+        if self.common_axes["backend"] == "cuda":
+            return f"Measured: {self.results.device.name}"
+        threads = max((row.cpu_threads or 0 for row in self.used), default=0)
+        return "Measured: portable reference" + f", {counted(threads, 'thread')}" * bool(threads)
+
+    def choices(self, axis: str, measured: Sequence[Value]) -> list[Value]:
+        return list(measured)
+
+    def find(self, **axes: AxisValue) -> Row | None:
+        named = self.common_axes | axes
+        defaults = {axis: value for axis, value in DEFAULT_AXES.items() if axis not in named}
+        wanted = [(FIELD_OF_AXIS.get(a, a), str(v)) for a, v in (named | defaults).items()]
+        for row in self.results.timed:
+            if not row.plug_in and all(
+                getattr(row, name) is None or str(getattr(row, name)) == value
+                for name, value in wanted
+            ):
+                self.used.append(row)
+                return row
+        self.lacking.append(" ".join(f"--{axis} {value}" for axis, value in named.items()))
+        return None
+
+    def read(self, unit: str, parts: int = 1, **axes: AxisValue) -> Number:
+        """`parts`: how many of the paper's operations one of our items holds, for a time."""
+        row = self.find(**axes)
+        if row is None:
+            return ABSENT
+        if unit in COUNTS:
+            count = getattr(row, unit)
+            return ABSENT if count is None else Number.whole(count)
+        return Number.of(UNITS[unit](row) / parts)
+
+    def speed_up(self, **axes: AxisValue) -> Number:
+        """Over `schoolbook`."""
+        baseline = self.read("ops/s", 1, **(axes | {"method": "schoolbook"}))
+        return Number.of(self.read("ops/s", 1, **axes).value / baseline.value, TIMES)
+
+    def in_turn(self, unit: str, ops: tuple[str, str], **axes: AxisValue) -> Number:
+        """The rate of doing one operation and then the other."""
+        a, b = (self.read(unit, 1, op=op, **axes).value for op in ops)
+        return Number.of(a * b / (a + b))

@@ -1,0 +1,229 @@
+"""Lee et al., "TensorCrypto": products with one shared operand, as matrices on tensor cores."""
+
+from collections.abc import Iterator
+
+from ..charts import BATCH, RATE, Chart, Panel, Series
+from ..table import Column, Line, Number, labels, numbers
+from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
+from .published import AxisValue
+
+METHODS = ("schoolbook", "tensortru", "tensor")
+NTRU_SCHEMES = ("ntruhps2048509", "ntruhps2048677")
+NTRU_OPS = ("pke-enc", "encaps", "pke-dec", "decaps")
+#: The paper's batch for NTRU, and one that fills a larger card.
+PAPER_BATCH, FULL_BATCH = 512, 32_768
+
+METHODS_NOTE = (
+    "schoolbook is the paper's integer baseline, and tensortru its method, with the shared operand"
+    " laid out as a matrix in each launch; the speed-up is of that pair. tensor is ours, and needs"
+    " no shared operand."
+)
+ONE_KEY = "One key serves the whole batch, as in the paper."
+
+
+def method_columns(unit: str) -> list[Column]:
+    return numbers(unit, ["schoolbook", "tensortru", "speed-up", "tensor"])
+
+
+def by_method(source: Source, unit: str, **axes: AxisValue) -> list[Number]:
+    schoolbook, tensortru, tensor = (source.read(unit, 1, method=m, **axes) for m in METHODS)
+    return [schoolbook, tensortru, source.speed_up(method="tensortru", **axes), tensor]
+
+
+def by_method_down(cases: list[list[Number]]) -> Iterator[Line]:
+    """Turns `by_method` of several cases into a column for each case."""
+    for column, cells in zip(method_columns(""), zip(*cases, strict=True), strict=True):
+        yield [column.title, *cells]
+
+
+def table3(sources: Sources) -> Design:
+    lengths = (32, 64, 128, 192, 256, 384, 512, 768, 1024)
+
+    def lines(source: Source) -> Iterator[Line]:
+        return by_method_down(
+            [by_method(source, "us/op", scheme=f"cyclic-{n}", batch=n) for n in lengths]
+        )
+
+    gpus = sources.card_and_published(op="polymul", keys="shared")
+    return Design(
+        "TensorCrypto, Table 3: µs for a cyclic product of length N, in a batch of N",
+        f"{METHODS_NOTE} At these batches a launch's fixed cost is much of our time.",
+        [section_each(gpus, [*labels("Method"), *numbers("N", lengths)], lines)],
+    )
+
+
+def table4(sources: Sources) -> Design:
+    batches = (16, 32, 64, 128, 256, 384, FULL_BATCH)
+
+    def lines(source: Source) -> Iterator[Line]:
+        return by_method_down([by_method(source, "us/op", batch=batch) for batch in batches])
+
+    gpus = sources.card_and_published(scheme="cyclic-512", op="polymul", keys="shared")
+    cpus = sources.cpu_and_published(scheme="cyclic-512", op="polymul", keys="shared", batch=512)
+    columns = [*labels("Method"), *numbers("K", (f"{batch:,}" for batch in batches))]
+    return Design(
+        "TensorCrypto, Table 4: µs for a cyclic product of length 512, in a batch of K",
+        METHODS_NOTE,
+        [
+            section_each(gpus, columns, lines),
+            line_each(cpus, numbers("", ["µs on a CPU"]), lambda cpu: [cpu.read("us/op")]),
+        ],
+    )
+
+
+def table5(sources: Sources) -> Design:
+    def gpu_lines(source: Source) -> Iterator[Line]:
+        for op in NTRU_OPS:
+            cells = (by_method(source, "ops/s", scheme=scheme, op=op) for scheme in NTRU_SCHEMES)
+            yield [op, *(cell for group in cells for cell in group)]
+
+    def cpu_line(source: Source) -> Line:
+        return [source.read("ops/s", scheme=s, op=op) for s in NTRU_SCHEMES for op in NTRU_OPS]
+
+    gpu_columns = [column for scheme in NTRU_SCHEMES for column in method_columns(scheme)]
+    cpu_columns = [column for scheme in NTRU_SCHEMES for column in numbers(scheme, NTRU_OPS)]
+    gpus = sources.card_and_published(keys="shared", batch=PAPER_BATCH)
+    cpus = sources.cpu_and_published(keys="shared", batch=PAPER_BATCH)
+    return Design(
+        f"TensorCrypto, Table 5: NTRU operations a second, in a batch of {PAPER_BATCH}",
+        f"{ONE_KEY} {METHODS_NOTE} pke-enc takes its sampled polynomials as inputs. Decryption"
+        " includes a product of two full-size polynomials, which the paper does not describe.",
+        [
+            section_each(gpus, [*labels("Operation"), *gpu_columns], gpu_lines),
+            line_each(cpus, cpu_columns, cpu_line),
+        ],
+    )
+
+
+def table6(sources: Sources) -> Design:
+    def lines(source: Source) -> Iterator[Line]:
+        for n in (251, 401):
+            for batch in (n, FULL_BATCH) if source is card else (n,):
+                scheme = f"cyclic-{n}"
+                rates = (
+                    source.read("ops/s", scheme=scheme, method=m, batch=batch) for m in METHODS
+                )
+                yield [f"{n}", f"{batch:,}" if source is card else "not stated", *rates]
+
+    card = sources.card(op="polymul", keys="shared")
+    columns = [*labels("N", "Batch"), *numbers("", METHODS)]
+    return Design(
+        "TensorCrypto, Table 6: cyclic products a second, at the lengths of earlier NTRU work",
+        "One operand is shared. tensortru is the paper's method, and tensor is ours. The paper's"
+        " claim of 9.04 times the earlier work at N = 401 uses its rate for N = 251.",
+        [section_each([card, *sources.published()], columns, lines)],
+    )
+
+
+def table7(sources: Sources) -> Design:
+    entries = [*((NTRU_SCHEMES[0], method) for method in METHODS), ("kyber-512", "3-phase")]
+    batches = (PAPER_BATCH, FULL_BATCH)
+
+    def lines(source: Source) -> Iterator[Line]:
+        for scheme, method in entries:
+            axes = {"scheme": scheme, "method": method}
+            axes |= {"precision": "int16"} if method == "3-phase" else {}
+            rates = (source.in_turn("ops/s", KEY_EXCHANGE, batch=n, **axes) for n in batches)
+            yield [scheme, method, *rates]
+
+    columns = [*labels("Scheme", "Method"), *numbers("Batch", (f"{n:,}" for n in batches))]
+    return Design(
+        "TensorCrypto, Table 7: key exchanges a second",
+        f"The paper's formula, ab/(a+b) of encaps and decaps, leaves out key generation. {ONE_KEY}"
+        " Our Kyber stands in for the other GPU implementations that the paper lists.",
+        [section_each(sources.card_and_published(keys="shared"), columns, lines)],
+    )
+
+
+def table8(sources: Sources) -> Design:
+    lengths = {"lac-128": 512, "lac-256": 1024}
+
+    def gpu_lines(source: Source) -> Iterator[Line]:
+        for scheme, n in lengths.items():
+            yield [scheme, f"{n:,}", *by_method(source, "us/op", scheme=scheme, batch=n)]
+
+    def cpu_line(source: Source) -> Line:
+        return [source.read("us/op", scheme=scheme) for scheme in lengths]
+
+    gpus = sources.card_and_published(op="polymul", keys="shared")
+    cpus = sources.cpu_and_published(op="polymul", keys="shared", batch=512)
+    return Design(
+        "TensorCrypto, Table 8: µs for LAC's negacyclic product of length N, in a batch of N",
+        f"{METHODS_NOTE} The paper's baseline has 8-bit integers, and ours 32-bit. Its two lines"
+        " for the RTX 3080 look swapped.",
+        [
+            section_each(gpus, [*labels("Scheme", "N"), *method_columns("")], gpu_lines),
+            line_each(cpus, numbers("On a CPU", lengths), cpu_line),
+        ],
+    )
+
+
+def table9(sources: Sources) -> Design:
+    shapes = {
+        "frodo-ii-server": (570, 570),
+        "frodo-ii-client": (570, 512),
+        "tensorfro-server": (560, 550),
+        "tensorfro-client": (560, 552),
+    }
+    batches = (1, 64)
+
+    def cells(source: Source, scheme: str, batch: int) -> Iterator[Number]:
+        for method in METHODS[:2]:
+            yield source.read("us/op", shapes[scheme][1], scheme=scheme, method=method, batch=batch)
+        yield source.speed_up(scheme=scheme, method="tensortru", batch=batch)
+
+    def lines(source: Source) -> Iterator[Line]:
+        for scheme, (n, width) in shapes.items():
+            times = (cell for batch in batches for cell in cells(source, scheme, batch))
+            yield [scheme, f"{n} by {width}", *times]
+
+    columns = labels("Scheme", "Small operand")
+    for group in ("One product", f"{batches[1]} products"):
+        columns += method_columns(group)[:3]
+    return Design(
+        "TensorCrypto, Table 9: µs for a column of a Frodo variant's matrix product",
+        "Our item is the whole product of the square matrix and the small operand. Its time is"
+        " divided here by the operand's columns, to give the paper's unit. The square matrix is"
+        " shared and already in memory, so generating it is not timed.",
+        [section_each(sources.card_and_published(op="matmul", keys="shared"), columns, lines)],
+    )
+
+
+def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
+    batches = [2 * 4**step for step in range(8)]
+    card = sources.card(scheme=scheme, keys="shared")
+    cpu = sources.cpu(scheme=scheme, keys="shared")
+
+    def curve(source: Source, largest: int, **axes: str) -> list[tuple[float, float]]:
+        return [
+            (n, source.read("ops/s", 1, batch=n, **axes).value) for n in batches if n <= largest
+        ]
+
+    def panel(op: str) -> Panel:
+        series = [Series(m, curve(card, FULL_BATCH, op=op, method=m)) for m in METHODS]
+        series.append(Series("portable reference, CPU", curve(cpu, PAPER_BATCH, op=op), True))
+        for paper in sources.published():
+            point = (PAPER_BATCH, paper.read("ops/s", op=op).value)
+            series.append(Series(f"published: {paper.hardware}", [point], is_aside=True))
+        return Panel(op, BATCH, RATE, series)
+
+    chart = Chart([panel(op) for op in KEY_EXCHANGE])
+    threads = max((row.cpu_threads or 1 for row in cpu.used), default=1)
+    return Design(
+        f"TensorCrypto, Figure {number}: throughput of {scheme} by batch",
+        f"{ONE_KEY} tensortru is the paper's method, schoolbook its baseline, and tensor is ours."
+        f" The paper's CPU line is optimised code; ours is the portable reference, with a thread"
+        f" for each item up to {threads}. The published points are tensortru in its Table 5.",
+        chart=chart,
+    )
+
+
+def figure7(sources: Sources) -> Design:
+    return batch_figure(sources, 7, NTRU_SCHEMES[0])
+
+
+def figure8(sources: Sources) -> Design:
+    return batch_figure(sources, 8, NTRU_SCHEMES[1])
+
+
+EXHIBITS = [table3, table4, table5, table6, table7, table8, table9, figure7, figure8]

@@ -1,0 +1,91 @@
+"""`pqbench report`: one page that needs no other file, and runs no script."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..errors import UsageError, notice
+from ..results import load
+from ..table import Html, Line, Section, Table, labels
+from .cards import Card, card_table, name_cards
+from .figures import paper_exhibits, throughput_against_latency
+from .markup import fragment, html_table, note, tag, void_tag
+from .workloads import best_configurations, sizing_answers, stage_breakdowns
+
+POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def report(paths: Sequence[Path], output: Path, bounds_ms: Sequence[float], force: bool) -> None:
+    cards = name_cards([load(path) for path in paths])
+    if output.exists():
+        if any(output.samefile(path) for path in paths):
+            raise UsageError(f"{output} is one of the result files")
+        if not force:
+            raise UsageError(f"{output} exists; --force overwrites it")
+    for card in cards:
+        if not card.results.rows:
+            raise UsageError(f"{card.results.path}: nothing to report: it has no rows")
+        for warning in card.results.warnings:
+            notice(warning)
+    text = page(cards, bounds_ms).source
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text(text, encoding="utf-8")
+    print(output)
+
+
+def page(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Html:
+    parts = {"Cards" if len(cards) > 1 else "Card": card_facts(cards)}
+    if any(card.workloads for card in cards):
+        parts |= {
+            "Best configurations": best_configurations(cards),
+            "Sizing": sizing_answers(cards, bounds_ms),
+            "Throughput against latency": throughput_against_latency(cards),
+            "Stages": stage_breakdowns(cards),
+            "The papers": paper_exhibits(cards),
+        }
+    parts["Rows that are not ok"] = troubled_rows(cards)
+
+    title = "pqbench: " + ", ".join(card.name for card in cards)
+    stylesheet = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
+    head = tag(
+        "head",
+        void_tag("meta", charset="utf-8"),
+        void_tag("meta", http_equiv="Content-Security-Policy", content=POLICY),
+        void_tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("title", title),
+        tag("style", Html(stylesheet)),
+    )
+    links = (tag("a", heading, href=f"#{anchor(heading)}") for heading in parts)
+    sections = (tag("section", tag("h2", h), *part, id=anchor(h)) for h, part in parts.items())
+    body = tag("body", tag("h1", title), tag("nav", *links), *sections)
+    return fragment([Html("<!DOCTYPE html>\n"), tag("html", head, body, lang="en"), "\n"])
+
+
+def anchor(heading: str) -> str:
+    return heading.lower().replace(" ", "-")
+
+
+def card_facts(cards: Sequence[Card]) -> Iterator[Html]:
+    for card in cards:
+        yield from (tag("p", warning, class_="warning") for warning in card.results.warnings)
+        if not card.results.timed:
+            yield tag("p", f"{card.name}: no row is timed", class_="warning")
+    yield html_table(card_table(cards))
+
+
+def troubled_rows(cards: Sequence[Card]) -> Iterator[Html]:
+    sections = []
+    for card in cards:
+        lines: list[Line] = [
+            [
+                tag("strong", row.status),
+                tag("details", tag("summary", row.configuration), tag("code", row.command)),
+                row.reason or "",
+            ]
+            for row in card.results.rows
+            if row.status != "ok"
+        ]
+        sections += [Section(card.name, lines)] * bool(lines)
+    if sections:
+        yield html_table(Table(labels("Status", "Configuration", "Reason"), sections), "wide prose")
+    else:
+        yield note("None: every row was verified.")

@@ -1,0 +1,83 @@
+"""The files of a report, each under a name of its own."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..results import Results, printable
+from ..row import Row, Workload, grouped
+from ..table import DASH, Line, Section, Table, labels
+from ..units import quantity
+
+#: For each of `Ceilings`, its title and unit.
+CEILINGS = {
+    "keccak_permutations_per_s": ("Keccak permutations", "/s"),
+    "memory_bytes_per_s": ("Memory", "B/s"),
+    "copy_bytes_per_s": ("Copies, one way", "B/s"),
+    "copy_both_ways_bytes_per_s": ("Copies, both ways", "B/s"),
+    "int32_multiply_adds_per_s": ("INT32 multiply-adds", "/s"),
+    "dp2a_multiply_adds_per_s": ("DP2A multiply-adds", "/s"),
+    "int8_tensor_multiply_adds_per_s": ("INT8 tensor multiply-adds", "/s"),
+    "fp16_tensor_multiply_adds_per_s": ("FP16 tensor multiply-adds", "/s"),
+}
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    results: Results
+
+    @cached_property
+    def cpu_rows(self) -> list[Row]:
+        return [row for row in self.results.timed if row.backend == "cpu"]
+
+    @cached_property
+    def workloads(self) -> dict[Workload, list[Row]]:
+        """What the file's own device ran: the reference counts only in a file with no GPU row."""
+        gpu_rows = [row for row in self.results.timed if row.backend != "cpu"]
+        return grouped(gpu_rows or self.cpu_rows, lambda row: row.workload)
+
+
+def name_cards(files: Sequence[Results]) -> list[Card]:
+    counts = Counter(results.device.name for results in files)
+    return [
+        Card(results.device.name + f" #{index}" * (counts[results.device.name] > 1), results)
+        for index, results in enumerate(files, start=1)
+    ]
+
+
+def workloads_by_scheme(cards: Sequence[Card]) -> dict[str, list[Workload]]:
+    """Of all the cards, in the files' order, but with each op's workloads together."""
+    schemes: dict[str, dict[str, set[Workload]]] = {}
+    for card in cards:
+        for workload in card.workloads:
+            schemes.setdefault(workload.scheme, {}).setdefault(workload.op, set()).add(workload)
+    return {s: [w for alike in ops.values() for w in sorted(alike)] for s, ops in schemes.items()}
+
+
+def card_table(cards: Sequence[Card]) -> Table:
+    facts: dict[str, Callable[[Results], object]] = {
+        "File": lambda r: printable(r.path.name),
+        "Compute capability": lambda r: r.device.compute_capability,
+        "SMs": lambda r: r.device.sm_count,
+        "Highest SM clock": lambda r: (mhz := r.device.sm_clock_mhz) and f"{mhz:,.0f} MHz",
+        "Memory": lambda r: (size := r.device.memory_bytes) and f"{size / 2**30:.0f} GiB",
+        "Driver's CUDA": lambda r: r.device.driver,
+        "pqbench": lambda r: r.build,
+        "Started": lambda r: r.run.start_time,
+        "Rows": lambda r: r.statuses,
+    }
+
+    def ceiling_lines() -> Iterator[Line]:
+        for name, (title, unit) in CEILINGS.items():
+            values = [getattr(card.results.device.ceilings, name, None) for card in cards]
+            if any(values):
+                yield [title, *(quantity(value, unit) if value else DASH for value in values)]
+
+    lines = [
+        [title, *(str(fact(card.results) or DASH) for card in cards)]
+        for title, fact in facts.items()
+    ]
+    sections = [Section("", lines), Section("Measured ceilings", list(ceiling_lines()))]
+    return Table(labels("", *(card.name for card in cards)), [s for s in sections if s.lines])

@@ -1,0 +1,79 @@
+"""The parts of the report that hold pictures: throughput against latency, and the papers."""
+
+import base64
+import io
+from collections.abc import Iterator, Sequence
+
+from ..charts import LATENCY, RATE, Chart, Panel, Series
+from ..papers import Exhibit, exhibits
+from ..row import Row, fastest_by_batch, grouped
+from ..table import Html
+from ..units import counted
+from .cards import Card
+from .markup import html_table, note, tag, void_tag
+
+#: Fewer batches make no curve worth drawing.
+FEWEST_BATCHES = 3
+PIXELS_PER_INCH = 110
+
+
+def picture(chart: Chart, description: str) -> Html:
+    """As an image, an SVG can run nothing, and shares no names with the page."""
+    svg = io.BytesIO()
+    chart.draw().savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    source = "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+    width = round(PIXELS_PER_INCH * chart.width_inches)
+    return tag("div", void_tag("img", src=source, alt=description, width=width), class_="scrolls")
+
+
+def throughput_against_latency(cards: Sequence[Card]) -> Iterator[Html]:
+    schemes: dict[str, dict[str, list[Series]]] = {}
+    for card in cards:
+        kinds = grouped(card.results.timed, lambda row: (row.workload, row.backend))
+        for (workload, _), rows in kinds.items():
+            if len(best := fastest_by_batch(rows)) >= FEWEST_BATCHES:
+                series = frontier(best, card.name if len(cards) > 1 else "")
+                schemes.setdefault(workload.scheme, {}).setdefault(workload.op, []).append(series)
+
+    if not schemes:
+        yield note(f"This needs a workload at {FEWEST_BATCHES} or more values of --batch.")
+        return
+    yield note("Each point is a batch, by its fastest configuration. Up and to the left is better.")
+    figures = []
+    for scheme, ops in schemes.items():
+        chart = Chart([Panel(op, LATENCY, RATE, series) for op, series in ops.items()])
+        description = f"Throughput against latency of {scheme}"
+        figures.append(tag("figure", tag("h3", scheme), picture(chart, description)))
+    yield tag("div", *figures, class_="abreast")
+
+
+def frontier(rows: list[Row], card_name: str) -> Series:
+    on_cpu = rows[0].backend == "cpu"
+    words = [card_name, "portable reference" if on_cpu else "" if card_name else "GPU"]
+    label = ", ".join(filter(None, [*words, *rows[0].workload.conditions]))
+    return Series(label, [(row.latency_ns / 1e9, row.rate) for row in rows], is_aside=on_cpu)
+
+
+def paper_exhibits(cards: Sequence[Card]) -> Iterator[Html]:
+    undrawn = []
+    for versions in zip(*(exhibits(card.results) for card in cards), strict=True):
+        drawn = [(card, x) for card, x in zip(cards, versions, strict=True) if x.can_be_drawn]
+        if not drawn:
+            undrawn.append(versions[0].name)
+            continue
+        yield tag("h3", versions[0].design.title, id=versions[0].name)
+        figures = (exhibit_figure(x, card.name if len(cards) > 1 else "") for card, x in drawn)
+        yield tag("div", *figures, class_="abreast")
+    if undrawn:
+        yield note(f"No rows for {', '.join(undrawn)}. The papers preset measures them all.")
+
+
+def exhibit_figure(exhibit: Exhibit, card_name: str) -> Html:
+    design = exhibit.design
+    body = [picture(design.chart, design.title)] if design.chart else map(html_table, design.tables)
+    caption: list[object] = [exhibit.caption]
+    if lacking := exhibit.lacking:
+        summary = tag("summary", f"The {counted(len(lacking), 'configuration')} without an ok row")
+        caption.append(tag("details", summary, *(tag("code", flags) for flags in lacking)))
+    heading = tag("h4", card_name) if card_name else ""
+    return tag("figure", heading, *body, tag("figcaption", *caption))

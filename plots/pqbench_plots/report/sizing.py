@@ -1,0 +1,33 @@
+"""The questions of whoever sizes a service: what rate, at what latency, from what batch?"""
+
+from collections.abc import Iterable, Sequence
+
+from ..row import Row, fastest, fastest_by_batch
+
+
+def fastest_within(rows: Iterable[Row], bound_ns: float) -> Row | None:
+    """A bound is a promise, so it is held against the 99th percentile."""
+    within = [row for row in rows if (row.p99_ns or row.latency_ns) <= bound_ns]
+    return fastest(within) if within else None
+
+
+def cpu_rival(row: Row, cpu_rows: Iterable[Row]) -> Row | None:
+    """The CPU at its best on the same work. It has no copies to make, so scope does not count."""
+    wanted = row.workload._replace(times_copies=False)
+    rivals = [other for other in cpu_rows if other.workload == wanted]
+    return fastest(rivals) if rivals else None
+
+
+def overtaking(rows: Sequence[Row], rival: Row) -> Row | None:
+    """The smallest batch that beats the rival, provided that every larger one does too."""
+    smallest = None
+    for row in reversed(fastest_by_batch(rows)):
+        if row.rate <= rival.rate:
+            break
+        smallest = row
+    return smallest
+
+
+def thriftiest(rows: Iterable[Row]) -> Row | None:
+    metered = [row for row in rows if row.joules_per_op]
+    return min(metered, key=lambda row: row.joules_per_op or 0, default=None)

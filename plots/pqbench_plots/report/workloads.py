@@ -1,0 +1,152 @@
+"""The parts of the report that go through the workloads: the best, the sizing and the stages."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from .. import style
+from ..row import STAGE_KINDS, Row, fastest
+from ..table import DASH, Column, Html, Line, Section, Table, labels, numbers
+from ..units import brief, counted, quantity
+from . import sizing
+from .cards import Card, workloads_by_scheme
+from .markup import html_table, note, tag
+
+#: A narrower part of a bar has no room for its stage's name.
+NARROWEST_NAMED_PERCENT = 12
+
+
+def by_workload(
+    cards: Sequence[Card],
+    columns: Sequence[Column],
+    cells: Callable[[Card, list[Row]], Line | None],
+) -> Table:
+    """A section for each scheme, and in it a line for each workload and card that has cells."""
+    several = len(cards) > 1
+    sections = []
+    for scheme, workloads in workloads_by_scheme(cards).items():
+        lines: list[Line] = [
+            [workload.task, *[card.name] * several, *line]
+            for workload in workloads
+            for card in cards
+            if workload in card.workloads and (line := cells(card, card.workloads[workload]))
+        ]
+        sections += [Section(scheme, lines)] * bool(lines)
+    return Table([*labels("Workload", *["Card"] * several), *columns], sections)
+
+
+def with_detail(text: str, detail: str) -> Html:
+    return tag("span", text, tag("small", detail))
+
+
+def best_configurations(cards: Sequence[Card]) -> Iterator[Html]:
+    def cells(_: Card, rows: list[Row]) -> Line:
+        best = fastest(rows)
+        variant = (best.variant or "command") + " (throttled)" * bool(best.throttled)
+        return [
+            tag("details", tag("summary", variant), tag("code", best.command)),
+            f"{best.batch:,}",
+            quantity(best.rate, "/s"),
+            quantity(best.latency_ns / 1e9, "s"),
+            share_of_limit(best),
+        ]
+
+    yield note(
+        "The fastest row of each workload, among those in the file. Open a configuration for the"
+        " command that runs it alone. The limit is the rate that the named ceiling allows."
+    )
+    columns = [*labels("Configuration"), *numbers("", ["Batch", "Rate", "Time for the batch"])]
+    yield html_table(by_workload(cards, [*columns, *labels("Share of the limit")], cells), "wide")
+
+
+def share_of_limit(row: Row) -> Html | str:
+    if not row.limit_ops_per_s:
+        return DASH
+    percent = 100 * row.rate / row.limit_ops_per_s
+    meter = tag("span", tag("i", style=f"width:{min(percent, 100):.1f}%"), class_="meter")
+    return tag("span", meter, f"{percent:.0f}%" + f", {row.bound}" * bool(row.bound))
+
+
+def sizing_answers(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Iterator[Html]:
+    all_cpu_rows = [row for card in cards for row in card.cpu_rows]
+    has_energy = any(row.joules_per_op for card in cards for row in card.results.timed)
+
+    def cells(card: Card, rows: list[Row]) -> Line:
+        rival = sizing.cpu_rival(rows[0], card.cpu_rows) or sizing.cpu_rival(rows[0], all_cpu_rows)
+        return [
+            *(rate_cell(sizing.fastest_within(rows, 1e6 * bound)) for bound in bounds_ms),
+            overtaking_cell(rows, rival),
+            *[energy_cell(sizing.thriftiest(rows))] * has_energy,
+        ]
+
+    yield note(
+        "A bound is on the 99th percentile of a batch's time, without the wait for it to fill. The"
+        " GPU overtakes the CPU at the measured batch from which it beats the portable reference's"
+        " best rate; optimised CPU code would hold out longer."
+        + " Joules an operation need a sweep with --energy."
+        * (not has_energy)
+    )
+    titles = ["Overtakes the CPU", *["Least energy"] * has_energy]
+    within = numbers("Best rate within", (brief(bound / 1e3, "s") for bound in bounds_ms))
+    yield html_table(by_workload(cards, [*within, *numbers("", titles)], cells), "wide")
+
+
+def rate_cell(row: Row | None) -> Html | str:
+    if row is None:
+        return DASH
+    cell = with_detail(quantity(row.rate, "/s"), f"batch {row.batch:,}")
+    return tag("span", cell, title=row.command)
+
+
+def overtaking_cell(rows: list[Row], rival: Row | None) -> Html | str:
+    if rival is None or rows[0].backend == "cpu":
+        return DASH
+    detail = f"CPU: {quantity(rival.rate, '/s')} on {counted(rival.cpu_threads or 1, 'thread')}"
+    first = sizing.overtaking(rows, rival)
+    if first is None:
+        return with_detail(f"not by batch {max(row.batch for row in rows):,}", detail)
+    is_smallest = first.batch > 1 and first.batch == min(row.batch for row in rows)
+    return with_detail(f"batch {first.batch:,}" + " or less" * is_smallest, detail)
+
+
+def energy_cell(row: Row | None) -> Html | str:
+    if row is None:
+        return DASH
+    return with_detail(quantity(row.joules_per_op or 0, "J/op"), f"batch {row.batch:,}")
+
+
+def stage_breakdowns(cards: Sequence[Card]) -> Iterator[Html]:
+    def cells(_: Card, rows: list[Row]) -> Line | None:
+        best = fastest(rows)
+        if sum(bool(stage.median_ns) for stage in best.stages) < 2:
+            return None
+        return [with_detail(best.method or DASH, f"batch {best.batch:,}"), stage_bar(best)]
+
+    table = by_workload(cards, labels("Method", "Share of the time"), cells)
+    if not table.sections:
+        yield note("No workload's fastest row has several timed stages.")
+        return
+    yield note("Each workload's fastest row, stage by stage. Point at a stage for its time.")
+    keys = (tag("span", tag("i", style=paint(kind)), kind) for kind in STAGE_KINDS)
+    yield tag("p", *keys, class_="legend")
+    yield html_table(table, "wide stages")
+
+
+def paint(kind: str) -> str:
+    return f"background:{style.STAGE_COLOURS[STAGE_KINDS.index(kind)]}"
+
+
+def stage_bar(row: Row) -> Html:
+    total_ns = sum(stage.median_ns or 0 for stage in row.stages)
+    parts = []
+    for stage in row.stages:
+        if stage.median_ns:
+            percent = 100 * stage.median_ns / total_ns
+            label = f"{stage.name} {percent:.0f}%"
+            parts.append(
+                tag(
+                    "span",
+                    label if percent >= NARROWEST_NAMED_PERCENT else "",
+                    title=f"{label}, {quantity(stage.median_ns / 1e9, 's')}",
+                    style=f"width:{percent:.2f}%;{paint(stage.kind)}",
+                )
+            )
+    return tag("div", *parts, class_="bar")

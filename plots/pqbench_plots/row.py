@@ -1,0 +1,163 @@
+"""One row of a result file. docs/result.schema.json says what each field means."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+Key = TypeVar("Key")
+
+#: What tells two implementations of one scheme and op apart.
+VARIANT_AXES = ("method", "precision", "split", "reduction", "matvec")
+#: With `int8`, these take other inputs, and so do other work.
+TRANSFORMS = ("ntt", "intt", "polyvec-ntt")
+OWN_IMPLEMENTATION = "pqbench"
+
+
+def join(*words: str | None) -> str:
+    return " ".join(word for word in words if word)
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    median_ns: float | None
+
+    @property
+    def kind(self) -> str:
+        """One of STAGE_KINDS."""
+        return KIND_BY_FIRST_WORD.get(self.name.partition("-")[0], "other")
+
+
+STAGE_KINDS = ("copies", "sampling", "products", "hashing", "other")
+KIND_BY_FIRST_WORD = {
+    "copy": "copies",
+    "sample": "sampling",
+    "hash": "hashing",
+    **dict.fromkeys(["product", "generate", "encrypt", "reencrypt", "decrypt"], "products"),
+}
+
+
+class Workload(NamedTuple):
+    """Rows with the same workload do the same work, so their rates can be ranked."""
+
+    scheme: str
+    op: str
+    takes_bytes: bool
+    shares_key: bool
+    times_copies: bool
+
+    @property
+    def conditions(self) -> list[str]:
+        named = {
+            "int8 input": self.takes_bytes,
+            "shared key": self.shares_key,
+            "with copies": self.times_copies,
+        }
+        return [name for name, holds in named.items() if holds]
+
+    @property
+    def task(self) -> str:
+        return ", ".join([self.op, *self.conditions])
+
+
+@dataclass(frozen=True)
+class Row:
+    scheme: str
+    op: str
+    method: str | None
+    precision: str | None
+    split: str | None
+    reduction: str | None
+    matvec: str | None
+    keys: str | None
+    scope: str | None
+    backend: str
+    implementation: str
+    batch: int
+    grid_requested: str | None
+    block_requested: str | None
+    grid: int | None
+    block: int | None
+    status: str
+    reason: str | None
+    warm: bool | None
+    median_ns: float | None
+    p99_ns: float | None
+    noise: float | None
+    ops_per_s: float | None
+    cpu_threads: int | None
+    modular_multiplications: float | None
+    modular_additions: float | None
+    matrix_multiplications: float | None
+    mma_calls: float | None
+    throttled: bool | None
+    joules_per_op: float | None
+    limit_ops_per_s: float | None
+    bound: str | None
+    stages: tuple[Stage, ...]
+    command: str
+
+    @property
+    def is_timed(self) -> bool:
+        return self.status == "ok" and bool(self.ops_per_s and self.median_ns)
+
+    @property
+    def rate(self) -> float:
+        """`ops_per_s`, of a timed row."""
+        assert self.ops_per_s
+        return self.ops_per_s
+
+    @property
+    def latency_ns(self) -> float:
+        """`median_ns`, of a timed row."""
+        assert self.median_ns
+        return self.median_ns
+
+    @property
+    def workload(self) -> Workload:
+        return Workload(
+            self.scheme,
+            self.op,
+            takes_bytes=self.op in TRANSFORMS and self.precision == "int8",
+            shares_key=self.keys == "shared",
+            times_copies=self.scope == "host",
+        )
+
+    @property
+    def plug_in(self) -> str | None:
+        return None if self.implementation == OWN_IMPLEMENTATION else self.implementation
+
+    def names(self, axes: Iterable[str]) -> str:
+        return join(*(getattr(self, axis) for axis in axes))
+
+    @property
+    def variant(self) -> str:
+        """Such as `3-phase int16 karatsuba`, with a plug-in's name and a chosen launch shape."""
+        shape = {"grid": self.grid_requested, "block": self.block_requested}
+        return join(
+            self.plug_in,
+            self.names(VARIANT_AXES),
+            *(f"{axis}={asked}" for axis, asked in shape.items() if asked not in (None, "auto")),
+        )
+
+    @property
+    def configuration(self) -> str:
+        return f"{self.scheme} {self.workload.task}: {self.variant}, batch {self.batch}"
+
+
+def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
+    """In the order in which each key first appears."""
+    groups: dict[Key, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return groups
+
+
+def fastest(rows: Iterable[Row]) -> Row:
+    return max(rows, key=lambda row: row.rate)
+
+
+def fastest_by_batch(rows: Iterable[Row]) -> list[Row]:
+    """From the smallest batch up."""
+    batches = grouped(rows, lambda row: row.batch)
+    return [fastest(batches[batch]) for batch in sorted(batches)]

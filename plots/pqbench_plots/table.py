@@ -1,0 +1,97 @@
+"""Tables, before any format."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from .units import significant
+
+DASH = "\N{EN DASH}"
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+@dataclass(frozen=True)
+class Number:
+    """A value and how it is shown. An absent one is NaN, and so is all that follows from it."""
+
+    value: float
+    text: str
+
+    @staticmethod
+    def of(value: float, suffix: str = "") -> "Number":
+        return ABSENT if math.isnan(value) else Number(value, significant(value) + suffix)
+
+    @staticmethod
+    def whole(value: float) -> "Number":
+        return ABSENT if math.isnan(value) else Number(value, f"{value:,.0f}")
+
+    @property
+    def is_absent(self) -> bool:
+        return math.isnan(self.value)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+ABSENT = Number(math.nan, DASH)
+
+
+@dataclass(frozen=True)
+class Html:
+    """Markup that is known to be safe. Only the report's tables hold it."""
+
+    source: str
+
+
+Cell = str | Number | Html
+Line = Sequence[Cell]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    #: A heading that neighbouring columns share.
+    group: str = ""
+    is_label: bool = False
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.group}: {self.title}" if self.group else self.title
+
+
+def labels(*titles: str) -> list[Column]:
+    return [Column(title, is_label=True) for title in titles]
+
+
+def numbers(group: str, titles: Iterable[object]) -> list[Column]:
+    return [Column(str(title), group) for title in titles]
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    lines: Sequence[Line]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    sections: Sequence[Section]
+
+    @staticmethod
+    def plain(columns: Sequence[Column], lines: Iterable[Line]) -> "Table":
+        return Table(columns, [Section("", list(lines))])
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for section in self.sections for line in section.lines]
+
+    @property
+    def groups(self) -> list[tuple[str, range]]:
+        """Each group's heading and columns, or nothing if no column has a group."""
+        if not any(column.group for column in self.columns):
+            return []
+        runs = groupby(range(len(self.columns)), lambda index: self.columns[index].group)
+        spans = [(heading, list(indices)) for heading, indices in runs]
+        return [(heading, range(span[0], span[-1] + 1)) for heading, span in spans]

@@ -1,0 +1,126 @@
+"""Tables as CSV, Markdown, LaTeX and terminal text. In each, a cell's text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from .table import DASH, TIMES, Cell, Number, Table
+
+LATEX_SPELLINGS = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    # Braced, lest the `\\` before a line take one as its option, or two make a ligature.
+    **{character: "{" + character + "}" for character in "[]*`"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    DASH: "--",
+    TIMES: r"$\times$",
+    "µ": r"\textmu{}",
+    "²": r"\textsuperscript{2}",
+    "†": r"\textsuperscript{\dag}",
+}
+
+
+def as_csv(tables: Sequence[Table]) -> str:
+    """One sheet with the columns of all the tables. Numbers are bare, and absent ones empty."""
+    records = [
+        ({"Source": csv_field(section.heading)} if section.heading else {})
+        | {c.full_title: csv_field(cell) for c, cell in zip(table.columns, line, strict=True)}
+        for table in tables
+        for section in table.sections
+        for line in section.lines
+    ]
+    sheet = io.StringIO()
+    titles = list(dict.fromkeys(title for record in records for title in record))
+    writer = csv.DictWriter(sheet, titles, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(records)
+    return sheet.getvalue()
+
+
+def csv_field(cell: Cell) -> str:
+    if isinstance(cell, Number):
+        return "" if cell.is_absent else f"{cell.value:.10g}"
+    # A spreadsheet would run such text as a formula.
+    return re.sub(r"^(?=\s*[=+\-@])", "'", str(cell))
+
+
+def markdown_text(text: object) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", str(text))
+
+
+def as_markdown(title: str, caption: str, tables: Sequence[Table]) -> str:
+    bodies = ("\n".join(f"| {' | '.join(c)} |" for c in markdown_lines(t)) for t in tables)
+    return "\n\n".join([f"**{markdown_text(title)}**", *bodies, markdown_text(caption)]) + "\n"
+
+
+def markdown_lines(table: Table) -> Iterator[list[str]]:
+    yield [markdown_text(column.full_title) for column in table.columns]
+    yield ["---" if column.is_label else "---:" for column in table.columns]
+    for section in table.sections:
+        if section.heading:
+            yield [f"**{markdown_text(section.heading)}**", *[""] * (len(table.columns) - 1)]
+        for line in section.lines:
+            yield [markdown_text(cell) for cell in line]
+
+
+def latex_text(text: object) -> str:
+    """Other characters beyond ASCII are given by number, since pdfLaTeX stops at most of them."""
+    return "".join(
+        LATEX_SPELLINGS.get(c, c if c.isascii() else f"U+{ord(c):04X}") for c in str(text)
+    )
+
+
+def as_latex(label: str, title: str, caption: str, tables: Sequence[Table]) -> str:
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}.",
+        r"\begin{table*}",
+        r"\centering\small",
+        rf"\caption[{{{latex_text(title)}}}]{{{latex_text(title)}. {latex_text(caption)}}}",
+        rf"\label{{tab:{label}}}",
+    ]
+    for table in tables:
+        # A table shrinks to fit the page, but never grows.
+        lines.append(r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%")
+        lines.extend(latex_tabular(table))
+        lines.append(r"}\par\medskip")
+    return "\n".join([*lines, r"\end{table*}", ""])
+
+
+def latex_tabular(table: Table) -> Iterator[str]:
+    def line_of(cells: Iterable[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    alignments = "".join("l" if column.is_label else "r" for column in table.columns)
+    yield rf"\begin{{tabular}}{{{alignments}}}"
+    yield r"\toprule"
+    if groups := table.groups:
+        yield line_of(rf"\multicolumn{{{len(s)}}}{{c}}{{{latex_text(name)}}}" for name, s in groups)
+        yield " ".join(rf"\cmidrule(lr){{{s.start + 1}-{s.stop}}}" for name, s in groups if name)
+    yield line_of(latex_text(column.title) for column in table.columns)
+    for section in table.sections:
+        yield r"\midrule"
+        if section.heading:
+            heading = rf"\textit{{{latex_text(section.heading)}}}"
+            yield line_of([rf"\multicolumn{{{len(table.columns)}}}{{l}}{{{heading}}}"])
+        for line in section.lines:
+            yield line_of(map(latex_text, line))
+    yield r"\bottomrule"
+    yield r"\end{tabular}%"
+
+
+def as_terminal_text(table: Table) -> str:
+    lines = [[column.full_title for column in table.columns]]
+    lines += [[str(cell) for cell in line] for line in table.lines]
+    widths = [max(map(len, texts)) for texts in zip(*lines, strict=True)]
+    return "\n".join(
+        "  ".join(
+            text.ljust(width) if column.is_label else text.rjust(width)
+            for text, width, column in zip(line, widths, table.columns, strict=True)
+        ).rstrip()
+        for line in lines
+    )

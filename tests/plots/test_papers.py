@@ -1,0 +1,121 @@
+"""The papers' tables hold the right row's number, in the paper's unit and by its formula."""
+
+import csv
+import io
+
+import pytest
+from pqbench_plots.papers import PAPERS, exhibits
+from pqbench_plots.papers.published import Published, published_tables
+from pqbench_plots.table import Number
+from pqbench_plots.table_text import as_csv
+
+from . import ROOT
+from .made_up import cpu_row, row, stages
+
+KYBER = {"scheme": "kyber-1024", "batch": 17408}
+SABER = {"scheme": "saber", "method": "dp2a", "scope": "host", "batch": 768}
+
+
+@pytest.fixture
+def exhibit(write):
+    def make(name, rows):
+        return next(each for each in exhibits(write("r.json", rows)) if each.name == name)
+
+    return make
+
+
+def line(exhibit, source="Measured: Made-up card", **labels):
+    lines = csv.DictReader(io.StringIO(as_csv(exhibit.design.tables)))
+    wanted = {"Source": source, **labels}.items()
+    (found,) = (line for line in lines if wanted <= line.items())
+    return found
+
+
+def test_each_paper_has_its_preset():
+    assert set(PAPERS) <= {path.stem for path in (ROOT / "configs").glob("*.json")}
+
+
+def test_convkyber_exchanges_keys_by_keygen_and_dec_and_decapsulates_by_enc_and_dec(exhibit):
+    rates = {"pke-keygen": 3e6, "pke-enc": 2e6, "pke-dec": 6e6}
+    rows = [row(rate, op=op, **KYBER) for op, rate in rates.items()]
+    assert line(exhibit("convkyber-table8", rows), Method="3-phase", Batch="17,408")["KX"] == "2000"
+    table9 = line(exhibit("convkyber-table9", rows), Batch="17,408")
+    assert (table9["Inner scheme: Enc + Dec"], table9["Whole KEM: decaps"]) == ("1500", "")
+
+
+def test_dpcrypto_exchanges_keys_by_encaps_and_decaps(exhibit):
+    rows = [row(300, op="encaps", **SABER), row(600, op="decaps", **SABER)]
+    rows.append(row(100, op="encaps", **SABER | {"method": "schoolbook"}))
+    found = line(exhibit("dpcrypto-table6", rows), K="768")
+    assert (found["KX: dp2a"], found["encaps: speed-up"]) == ("200", "3")
+
+
+def test_tensorcrypto_times_a_matrix_product_by_the_column(exhibit):
+    axes = {"op": "matmul", "method": "tensortru", "keys": "shared", "batch": 1}
+    table = exhibit("tensorcrypto-table9", [row(1e6 / 128, scheme="frodo-ii-client", **axes)])
+    assert line(table, Scheme="frodo-ii-client")["One product: tensortru"] == "0.25"
+    published = line(table, "Published: RTX 3080", Scheme="frodo-ii-client")
+    assert published["One product: tensortru"] == "0.14"
+
+
+def test_stages_are_summed_by_kind(exhibit):
+    times = stages(copy_in=5, hash_key=10, sample_matrix=30, product_key=40, pack=10, copy_out=5)
+    table = exhibit("dpcrypto-table8", [row(stages=times, **SABER)])
+    shares = line(table, Scheme="saber", Operation="encaps", Method="dp2a")
+    assert list(shares.values())[-5:] == ["10", "30", "40", "10", "10"]
+
+
+@pytest.mark.parametrize(
+    "difference",
+    [
+        {"status": "incorrect", "ops_per_s": 1e6, "median_ns": 1e6},
+        {"implementation": "plug-in"},
+        {"scheme": "ml-kem-1024"},
+        {"precision": "fp16"},
+        {"split": "karatsuba"},
+        {"keys": "shared"},
+        {"scope": "host"},
+        {"grid_requested": "1sm"},
+        {"batch": 17409},
+    ],
+    ids=lambda difference: next(iter(difference)),
+)
+def test_no_other_row_stands_in_for_the_one_wanted(exhibit, difference):
+    wanted = KYBER | {"op": "pke-enc"}
+    flags = "--op pke-enc --method 3-phase --batch 17408"
+    right = exhibit("convkyber-table8", [row(**wanted)])
+    assert right.can_be_drawn
+    assert not any(lack.endswith(flags) for lack in right.lacking)
+    wrong = exhibit("convkyber-table8", [row(**wanted | difference)])
+    assert not wrong.can_be_drawn
+    assert any(lack.endswith(flags) for lack in wrong.lacking)
+
+
+def test_our_cpu_line_is_the_portable_reference(exhibit):
+    table = exhibit("dpcrypto-table6", [cpu_row(50, scheme="saber", batch=768)])
+    assert line(table, "Measured: portable reference, 8 threads")["On a CPU: encaps"] == "50"
+    assert line(table, "Published: Core i9-10900K, AVX2, one core")["On a CPU: encaps"] == "52835"
+    assert not table.can_be_drawn
+
+
+def test_a_caption_owns_up_to_gaps_throttling_a_warm_cache_and_disputed_numbers(exhibit):
+    table = exhibit("convkyber-table8", [row(op="pke-enc", throttled=True, warm=True, **KYBER)])
+    for words in ("lacks 17 configurations", "throttled in 1 measurement", "L2 warm", "† As"):
+        assert words in table.caption
+
+
+def test_every_published_number_is_shown(write, monkeypatch):
+    shown: set[int] = set()
+    read = Published.read
+
+    def read_and_note(*args, **axes) -> Number:
+        number = read(*args, **axes)
+        shown.add(id(number))
+        return number
+
+    monkeypatch.setattr(Published, "read", read_and_note)
+    exhibits(write("r.json", []))
+    sources = (source for table in published_tables().values() for source in table.values())
+    assert [
+        fact for source in sources for fact in source.facts if id(fact.number) not in shown
+    ] == []

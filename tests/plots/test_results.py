@@ -1,0 +1,64 @@
+"""A file is read whole, or refused with its name and the cause."""
+
+import json
+from pathlib import Path
+
+import pytest
+from pqbench_plots.results import load
+
+from . import ROOT
+from .made_up import document, row
+
+STORED = sorted([*(ROOT / "tests/data").glob("result-v*.json"), *(ROOT / "results").glob("*.json")])
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
+def test_stored_files_open_whole(path):
+    assert len(load(path).rows) == len(json.loads(path.read_text())["results"])
+
+
+def test_fields_of_a_later_release_are_ignored(write):
+    results = write("r.json", [row(5, novelty=[1])], ceilings={"novelty": "x"})
+    assert results.timed[0].rate == 5
+    assert results.device.ceilings.memory_bytes_per_s is None
+
+
+def with_row(**fields):
+    return json.dumps(document([row() | fields])).encode()
+
+
+@pytest.mark.parametrize("command", ["plot r.json", "report r.json", "compare r.json r.json"])
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "r.json:1: not valid JSON"),
+        (b"\xff\xfe", "not a pqbench result file"),
+        (b"[" * 100_000, "not a pqbench result file"),
+        (b"[]", "not a JSON object"),
+        (b'{"schema_version": 1}', "it lacks 'run'"),
+        (b'{"schema_version": 2}', "its schema_version is 2"),
+        (json.dumps(document({})).encode(), "results is not an array"),
+        (json.dumps(document([3])).encode(), "results[0] is not an object"),
+        (with_row(scheme=None), "it lacks results[0].scheme"),
+        (with_row(scheme="x" * 201), "results[0].scheme has over 200 characters"),
+        (with_row(batch="64"), "results[0].batch is not of type int"),
+        (with_row(batch=0), "results[0].batch is out of range"),
+        (with_row(ops_per_s=float("nan")), "results[0].ops_per_s is out of range"),
+        (with_row(median_ns=-1), "results[0].median_ns is out of range"),
+        (with_row(stages=[{"name": 1}]), "results[0].stages[0].name is not of type str"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_damaged_file_is_refused(pqbench, command, content, message):
+    Path("r.json").write_bytes(content)
+    assert message in pqbench(command, code=2).err
+    assert [path.name for path in Path().iterdir()] == ["r.json"]
+
+
+def test_a_file_that_is_not_there_is_named(pqbench):
+    assert "nowhere.json" in pqbench("report nowhere.json", code=2).err
+
+
+def test_a_files_text_cannot_command_a_terminal(write):
+    results = write("r.json", [row(method="a\x1b[2J\nb\ud800")])
+    assert results.rows[0].method == "a\ufffd[2J b\ufffd"
