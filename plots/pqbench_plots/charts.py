@@ -39,8 +39,12 @@ class Series:
 
     label: str
     points: Sequence[tuple[float, float]]
-    #: Hollow and dashed, for a series that stands by for comparison.
+    #: It stands by for comparison: a curve is hollow and dashed, and a bar black.
     is_aside: bool = False
+
+    @property
+    def known_points(self) -> list[tuple[float, float]]:
+        return [(x, y) for x, y in self.points if not math.isnan(y)]
 
 
 @dataclass(frozen=True)
@@ -73,8 +77,9 @@ class Chart:
 
     @property
     def legend_columns(self) -> int:
-        entry_pt = LEGEND_KEY_PT + max(map(style.text_width, self.labels))
-        return max(1, int(self.width_inches * style.POINTS_PER_INCH // entry_pt))
+        room = self.width_inches * style.POINTS_PER_INCH
+        widths = [LEGEND_KEY_PT + style.text_width(label) for label in self.labels]
+        return len(widths) if sum(widths) <= room else max(1, int(room // max(widths)))
 
     @property
     def legend_inches(self) -> float:
@@ -111,16 +116,15 @@ class Chart:
 
 def draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> dict[str, Artist]:
     """Gives what stands for each series in the legend."""
-    bars = [series for series in panel.series if panel.categories and not series.is_aside]
     keys: dict[str, Artist] = {}
-    for series in panel.series:
+    for position, series in enumerate(panel.series):
         index = labels.index(series.label)
-        if series in bars:
-            keys[series.label] = draw_bars(axes, series, index, bars.index(series), len(bars))
+        if panel.categories:
+            keys[series.label] = draw_bars(axes, series, index, position, len(panel.series))
         else:
-            keys[series.label] = draw_curve(axes, series, index, joined=not panel.categories)
+            keys[series.label] = draw_curve(axes, series, index)
 
-    points = [(x, y) for series in panel.series for x, y in series.points if not math.isnan(y)]
+    points = [point for series in panel.series for point in series.known_points]
     axes.set(title=panel.title, xlabel=panel.x.title, ylabel=panel.y.title)
     if panel.categories:
         axes.set_xticks(range(len(panel.categories)), panel.categories, size=style.CAPTION_PT - 1)
@@ -132,8 +136,8 @@ def draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> dict[str, Artist]
     return keys
 
 
-def draw_curve(axes: Axes, series: Series, index: int, joined: bool) -> Artist:
-    points = [(x, y) for x, y in series.points if not math.isnan(y)]
+def draw_curve(axes: Axes, series: Series, index: int) -> Artist:
+    points = series.known_points
     line_style = "--" if series.is_aside else "-"
     (curve,) = axes.plot(
         [x for x, _ in points],
@@ -142,7 +146,7 @@ def draw_curve(axes: Axes, series: Series, index: int, joined: bool) -> Artist:
         marker=style.marker(index),
         markersize=5 if series.is_aside else 4,
         markerfacecolor="white" if series.is_aside else style.colour(index),
-        linestyle=line_style if joined and len(points) > 1 else "none",
+        linestyle=line_style if len(points) > 1 else "none",
     )
     return curve
 
@@ -154,7 +158,7 @@ def draw_bars(axes: Axes, series: Series, index: int, position: int, count: int)
         [x + offset for x, _ in series.points],
         [y for _, y in series.points],
         0.9 * width,
-        color=style.colour(index),
+        color="black" if series.is_aside else style.colour(index),
     )
     return bars.patches[0]
 

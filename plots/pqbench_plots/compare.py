@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .errors import UsageError, notice
 from .results import Results, load
-from .row import VARIANT_AXES, Row, grouped
+from .row import FAULTY_STATUSES, VARIANT_AXES, Row, grouped
 from .table import DASH, Line, Table, labels, numbers
 from .table_text import as_terminal_text
 from .units import counted, quantity
@@ -55,7 +55,7 @@ class Pair:
         return math.hypot(self.a.noise, self.b.noise)
 
     def verdict(self, threshold_percent: float) -> Verdict:
-        if self.a.status == "ok" and self.b.status in ("incorrect", "failed"):
+        if self.a.status == "ok" and self.b.status in FAULTY_STATUSES:
             return Verdict.BROKEN
         if not self.is_timed:
             return Verdict.UNTIMED

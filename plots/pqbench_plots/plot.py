@@ -91,7 +91,8 @@ def plot_papers(results: Results, folder: Folder) -> None:
 def save_exhibit(exhibit: Exhibit, folder: Folder) -> None:
     name, design, caption = exhibit.name, exhibit.design, exhibit.caption
     if design.chart:
-        folder.save_figure(name, chart_sheet(design.title, caption, design.chart))
+        title = f"{design.title}, on {exhibit.sources.results.device.name}"
+        folder.save_figure(name, chart_sheet(title, caption, design.chart))
         return
     folder.save_figure(name, table_sheet(design.title, caption, design.tables))
     folder.save_text(name, "csv", as_csv(design.tables))

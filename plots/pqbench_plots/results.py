@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from .errors import UsageError
-from .row import Row
+from .row import FAULTY_STATUSES, Row
 
 SCHEMA_VERSION = 1
 #: Far beyond any measurement, yet products and ratios of such numbers stay finite.
@@ -85,6 +85,8 @@ class Results:
         warnings = []
         if not self.run.completed:
             warnings.append("the sweep was interrupted")
+        if wrong := sum(row.status in FAULTY_STATUSES for row in self.rows):
+            warnings.append(f"{wrong} of its rows gave a wrong output, crashed or hung")
         if throttled := sum(row.throttled is True for row in self.timed):
             warnings.append(f"the card was throttled in {throttled} of its rows")
         return [f"{printable(str(self.path))}: {warning}" for warning in warnings]

@@ -11,6 +11,7 @@ VARIANT_AXES = ("method", "precision", "split", "reduction", "matvec")
 #: With `int8`, these take other inputs, and so do other work.
 TRANSFORMS = ("ntt", "intt", "polyvec-ntt")
 OWN_IMPLEMENTATION = "pqbench"
+FAULTY_STATUSES = ("incorrect", "failed")
 
 
 def join(*words: str | None) -> str:

@@ -142,7 +142,7 @@ def chart_sheet(title: str, caption: str, chart: Chart) -> Figure:
     sheet = Sheet(width)
     sheet.title(title)
     top = sheet.y
-    sheet.y += height
+    sheet.y += height + CAPTION_LINE_HEIGHT / 2
     sheet.caption(caption)
     whole_height = sheet.y + 2 * MARGIN
     figure = sheet.finish()

@@ -6,10 +6,11 @@ PREFIXES = {-9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
 
 
 def significant(value: float) -> str:
-    """Three significant digits, or all of a longer whole part."""
+    """Three significant digits, or four from 1,000 up."""
     rounded = float(f"{value:.3g}")
     decimals = max(0, 2 - math.floor(math.log10(rounded))) if rounded else 0
-    return f"{value:,.{decimals}f}"
+    shown = value if decimals or value < 1e4 else float(f"{value:.4g}")
+    return f"{shown:,.{decimals}f}"
 
 
 def split_prefix(value: float) -> tuple[float, str]:

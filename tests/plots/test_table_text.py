@@ -61,7 +61,7 @@ def test_latex_compiles():
         (0.012345, "0.0123", "12.3 ms"),
         (9.996, "10.0", "10.0 s"),
         (999.7, "1,000", "1.00 ks"),
-        (1_234_567, "1,234,567", "1.23 Ms"),
+        (1_234_567, "1,235,000", "1.23 Ms"),
     ],
 )
 def test_numbers_have_three_significant_digits(value, plain, prefixed):

@@ -1,8 +1,9 @@
 """Zhou et al., "ConvKyber": Kyber's NTT as small matrix products on tensor cores."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ..charts import Axis, Chart, Panel, Series
+from ..charts import LATENCY, RATE, Axis, Chart, Panel, Series
 from ..table import ABSENT, Line, Number, labels, numbers
 from .exhibit import Design, Source, Sources, line_each, section_each
 from .measured import Measured
@@ -134,7 +135,7 @@ def table8(sources: Sources) -> Design:
 
     columns = [*labels("Method", "Batch"), *numbers("", [*PKE_OPS.values(), "KX"])]
     return Design(
-        "ConvKyber, Table 8: Kyber-1024 by NTT method, in thousands of operations a second",
+        "ConvKyber, Table 8: thousands of Kyber-1024 operations a second, by NTT",
         f"{CPA_ONLY} KX is the paper's ab/(a+b) of KeyGen and Dec; its own entry combines Enc and"
         " Dec instead, and the formula gives 1,666. Its peaks are at a batch of 17,408, or 8,704"
         " for Dec. Its butterfly is by Gupta et al., and its scanning by Wan et al.",
@@ -159,7 +160,7 @@ def table9(sources: Sources) -> Design:
         *sources.cpu_and_published(scheme="kyber-1024", batch=1),
     ]
     return Design(
-        "ConvKyber, Table 9: Kyber-1024 across platforms, in thousands of operations a second",
+        "ConvKyber, Table 9: thousands of Kyber-1024 operations a second, by platform",
         f"{CPA_ONLY} What the paper calls Decaps is Enc + Dec, ab/(a+b) of those two rates: it"
         " timed no KEM operation on a GPU. Ours, by 3-phase, are timed whole, with their hashes."
         " The published CPU figures are the Kyber team's.",
@@ -178,32 +179,41 @@ def figure18(sources: Sources) -> Design:
         ("2sm", "256", 34_816),
         ("auto", "auto", FULL_BATCH),
     ]
-    categories = [f"{grid}\n{block}\n{batch:,}" for grid, block, batch in shapes]
     card = sources.card(method="3-phase", precision="int16")
     (paper,) = sources.published()
+    bars: dict[str, tuple[Source, str]] = {
+        **{f"Kyber-{n}": (card, f"kyber-{n}") for n in (512, 768, 1024)},
+        f"Kyber-1024, published: {paper.hardware}": (paper, "kyber-1024"),
+    }
 
-    def series(source: Source, label: str, unit: str, factor: float, **axes: str) -> Series:
-        values = (source.read(unit, 1, grid=g, block=b, batch=n, **axes) for g, b, n in shapes)
-        points = [(index, factor * number.value) for index, number in enumerate(values)]
-        return Series(label, points, is_aside=source is paper)
+    def rates(source: Source, scheme: str, op: str) -> list[float]:
+        return [
+            1e3 * source.read("kops/s", scheme=scheme, op=op, grid=g, block=b, batch=n).value
+            for g, b, n in shapes
+        ]
 
-    def panel(op: str, y: Axis, unit: str, factor: float) -> Panel:
-        schemes = ("kyber-512", "kyber-768", "kyber-1024")
-        bars = [series(card, s.capitalize(), unit, factor, scheme=s, op=op) for s in schemes]
-        if unit == "kops/s":
-            bars.append(series(paper, f"Kyber-1024, published: {paper.hardware}", unit, 1e3, op=op))
-        return Panel(PKE_OPS[op], Axis("grid, block and batch"), y, bars, categories)
+    def panels(op: str) -> tuple[Panel, Panel]:
+        throughputs, latencies = [], []
+        for label, (source, scheme) in bars.items():
+            points = list(enumerate(rates(source, scheme, op)))
+            throughputs.append(Series(label, points, is_aside=source is paper))
+            # The last batch's time would dwarf the others.
+            if source is card:
+                latencies.append(Series(label, [(i, shapes[i][2] / r) for i, r in points[:-1]]))
+        x = Axis("grid, block and batch")
+        names = [f"{grid}\n{block}\n{batch:,}" for grid, block, batch in shapes]
+        return (
+            Panel(PKE_OPS[op], x, replace(RATE, base=None), throughputs, names),
+            Panel("", x, replace(LATENCY, base=None), latencies, names[:-1]),
+        )
 
-    rate, latency = Axis("operations a second", base=None), Axis("time for the batch", "s", None)
+    upper, lower = zip(*map(panels, PKE_OPS), strict=True)
     return Design(
         "ConvKyber, Figure 18: throughput and latency of Kyber by launch shape",
         f"{CPA_ONLY} The first four shapes are the paper's, with the batches that they had on its"
         " 68 SMs. There a thread holds an item; here a warp does, and the shape is that of the"
-        " arithmetic stage alone. The markers are the peaks of the paper's Table 8.",
-        chart=Chart(
-            [panel(op, rate, "kops/s", 1e3) for op in PKE_OPS]
-            + [panel(op, latency, "us", 1e-6) for op in PKE_OPS]
-        ),
+        " arithmetic stage alone. The published bars are the peaks of the paper's Table 8.",
+        chart=Chart([*upper, *lower]),
     )
 
 

@@ -33,7 +33,7 @@ class Published:
 
     @property
     def heading(self) -> str:
-        return f"Published: {self.hardware}"
+        return f"Published: {self.hardware}" if self.hardware else "Published"
 
     def choices(self, axis: str, measured: Sequence[Value]) -> list[Value]:
         """The values that the paper has for an axis, in place of those that we measure."""
@@ -60,8 +60,8 @@ def published_tables() -> dict[str, dict[str, Published]]:
     for record in csv.DictReader(line for line in lines if not line.startswith("#")):
         hardware, unit, printed = record["hardware"], record["unit"], record["value"]
         whole, point, decimals = printed.partition(".")
-        text = f"{int(whole):,}{point}{decimals}"
-        text += TIMES * (unit == "speed-up") + DISPUTED * bool(record["disputed"])
+        mark = DISPUTED if record["disputed"] else ""
+        text = f"{mark}{int(whole):,}{point}{decimals}{TIMES if unit == 'speed-up' else ''}"
         axes = dict(pair.split("=") for pair in record["axes"].split())
         source = tables.setdefault(record["table"], {}).setdefault(
             hardware, Published(hardware, [])

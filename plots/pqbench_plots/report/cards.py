@@ -1,5 +1,6 @@
 """The files of a report, each under a name of its own."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from ..row import Row, Workload, grouped
 from ..table import DASH, Line, Section, Table, labels
 from ..units import quantity
 
+KEM_OPS = {"keygen", "encaps", "decaps"}
 #: For each of `Ceilings`, its title and unit.
 CEILINGS = {
     "keccak_permutations_per_s": ("Keccak permutations", "/s"),
@@ -48,12 +50,18 @@ def name_cards(files: Sequence[Results]) -> list[Card]:
 
 
 def workloads_by_scheme(cards: Sequence[Card]) -> dict[str, list[Workload]]:
-    """Of all the cards, in the files' order, but with each op's workloads together."""
+    """Of all the cards, with KEMs before bare shapes, and each op's workloads together."""
     schemes: dict[str, dict[str, set[Workload]]] = {}
     for card in cards:
         for workload in card.workloads:
             schemes.setdefault(workload.scheme, {}).setdefault(workload.op, set()).add(workload)
-    return {s: [w for alike in ops.values() for w in sorted(alike)] for s, ops in schemes.items()}
+    ordered = sorted(schemes, key=lambda s: (KEM_OPS.isdisjoint(schemes[s]), natural_order(s)))
+    return {s: [w for alike in schemes[s].values() for w in sorted(alike)] for s in ordered}
+
+
+def natural_order(name: str) -> str:
+    """So that 512 sorts before 1024."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), name)
 
 
 def card_table(cards: Sequence[Card]) -> Table:

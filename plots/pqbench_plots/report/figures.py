@@ -9,7 +9,7 @@ from ..papers import Exhibit, exhibits
 from ..row import Row, fastest_by_batch, grouped
 from ..table import Html
 from ..units import counted
-from .cards import Card
+from .cards import Card, natural_order
 from .markup import html_table, note, tag, void_tag
 
 #: Fewer batches make no curve worth drawing.
@@ -40,8 +40,8 @@ def throughput_against_latency(cards: Sequence[Card]) -> Iterator[Html]:
         return
     yield note("Each point is a batch, by its fastest configuration. Up and to the left is better.")
     figures = []
-    for scheme, ops in schemes.items():
-        chart = Chart([Panel(op, LATENCY, RATE, series) for op, series in ops.items()])
+    for scheme in sorted(schemes, key=natural_order):
+        chart = Chart([Panel(op, LATENCY, RATE, series) for op, series in schemes[scheme].items()])
         description = f"Throughput against latency of {scheme}"
         figures.append(tag("figure", tag("h3", scheme), picture(chart, description)))
     yield tag("div", *figures, class_="abreast")

@@ -10,8 +10,8 @@ from . import sizing
 from .cards import Card, workloads_by_scheme
 from .markup import html_table, note, tag
 
-#: A narrower part of a bar has no room for its stage's name.
-NARROWEST_NAMED_PERCENT = 12
+#: How much of a bar a letter of a stage's label takes. A label that would not fit is left out.
+LETTER_PERCENT = 1.05
 
 
 def by_workload(
@@ -53,7 +53,7 @@ def best_configurations(cards: Sequence[Card]) -> Iterator[Html]:
         "The fastest row of each workload, among those in the file. Open a configuration for the"
         " command that runs it alone. The limit is the rate that the named ceiling allows."
     )
-    columns = [*labels("Configuration"), *numbers("", ["Batch", "Rate", "Time for the batch"])]
+    columns = [*labels("Configuration"), *numbers("", ["Batch", "Rate", "Latency"])]
     yield html_table(by_workload(cards, [*columns, *labels("Share of the limit")], cells), "wide")
 
 
@@ -69,14 +69,22 @@ def sizing_answers(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Iterato
     all_cpu_rows = [row for card in cards for row in card.cpu_rows]
     has_energy = any(row.joules_per_op for card in cards for row in card.results.timed)
 
-    def cells(card: Card, rows: list[Row]) -> Line:
+    def cells(card: Card, rows: list[Row]) -> Line | None:
         rival = sizing.cpu_rival(rows[0], card.cpu_rows) or sizing.cpu_rival(rows[0], all_cpu_rows)
+        if not (rival or sizing.thriftiest(rows) or len({row.batch for row in rows}) > 1):
+            return None
         return [
             *(rate_cell(sizing.fastest_within(rows, 1e6 * bound)) for bound in bounds_ms),
             overtaking_cell(rows, rival),
             *[energy_cell(sizing.thriftiest(rows))] * has_energy,
         ]
 
+    titles = ["Overtakes the CPU", *["Least energy"] * has_energy]
+    within = numbers("Best rate within", (brief(bound / 1e3, "s") for bound in bounds_ms))
+    table = by_workload(cards, [*within, *numbers("", titles)], cells)
+    if not table.sections:
+        yield note("This needs several values of --batch, rows of --backend cpu, or --energy.")
+        return
     yield note(
         "A bound is on the 99th percentile of a batch's time, without the wait for it to fill. The"
         " GPU overtakes the CPU at the measured batch from which it beats the portable reference's"
@@ -84,9 +92,7 @@ def sizing_answers(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Iterato
         + " Joules an operation need a sweep with --energy."
         * (not has_energy)
     )
-    titles = ["Overtakes the CPU", *["Least energy"] * has_energy]
-    within = numbers("Best rate within", (brief(bound / 1e3, "s") for bound in bounds_ms))
-    yield html_table(by_workload(cards, [*within, *numbers("", titles)], cells), "wide")
+    yield html_table(table, "wide")
 
 
 def rate_cell(row: Row | None) -> Html | str:
@@ -144,7 +150,7 @@ def stage_bar(row: Row) -> Html:
             parts.append(
                 tag(
                     "span",
-                    label if percent >= NARROWEST_NAMED_PERCENT else "",
+                    label if LETTER_PERCENT * len(label) <= percent else "",
                     title=f"{label}, {quantity(stage.median_ns / 1e9, 's')}",
                     style=f"width:{percent:.2f}%;{paint(stage.kind)}",
                 )
