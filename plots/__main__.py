@@ -1,5 +1,7 @@
 """What the executable runs. This folder is then on the path, and with it the package."""
 
+import io
+import signal
 import sys
 
 try:
@@ -10,5 +12,10 @@ except ModuleNotFoundError as error:
         file=sys.stderr,
     )
     sys.exit(3)
+
+# As any filter: end quietly when the reader does, and print in whatever encoding it has.
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(errors="replace")
 
 sys.exit(main(sys.argv[1:]))

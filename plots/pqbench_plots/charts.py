@@ -1,36 +1,24 @@
-"""Charts: panels of curves or bars under one legend."""
+"""Charts: panels of curves or bars."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from . import style
-from .units import brief
+from .scales import Axis
 
 PANEL_INCHES = (3.3, 2.6)
 NARROWEST_INCHES = 5.5
-LEGEND_LINE_INCHES = 0.21
-LEGEND_KEY_PT = 45
-
-
-@dataclass(frozen=True)
-class Axis:
-    title: str
-    unit: str = ""
-    #: Of a logarithmic axis.
-    base: int | None = 10
-
-
-RATE = Axis("operations a second")
-LATENCY = Axis("time for the batch", "s")
-BATCH = Axis("batch", base=2)
+LEGEND_LINE_INCHES = 0.18
+LEGEND_KEY_PT = 42
+#: A line across a wider gap than this would claim rates that were never measured.
+WIDEST_JOINED_RATIO = 256
 
 
 @dataclass(frozen=True)
@@ -56,6 +44,10 @@ class Panel:
     #: If given, the series are bars, and an x is an index into these.
     categories: Sequence[str] = ()
 
+    @property
+    def labels(self) -> list[str]:
+        return [series.label for series in self.series]
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -69,25 +61,29 @@ class Chart:
 
     @property
     def labels(self) -> list[str]:
-        return list(dict.fromkeys(series.label for p in self.panels for series in p.series))
+        return list(dict.fromkeys(label for panel in self.panels for label in panel.labels))
 
     @property
     def width_inches(self) -> float:
         return max(NARROWEST_INCHES, PANEL_INCHES[0] * self.shape[1])
 
     @property
-    def legend_columns(self) -> int:
-        room = self.width_inches * style.POINTS_PER_INCH
-        widths = [LEGEND_KEY_PT + style.text_width(label) for label in self.labels]
-        return len(widths) if sum(widths) <= room else max(1, int(room // max(widths)))
+    def shares_legend(self) -> bool:
+        """With more labels than colours, each panel has its own colours and legend."""
+        return len(self.labels) <= len(style.COLOURS)
 
     @property
     def legend_inches(self) -> float:
-        return LEGEND_LINE_INCHES * (0.4 + math.ceil(len(self.labels) / self.legend_columns))
+        return legend_inches(self.labels, self.width_inches) if self.shares_legend else 0
 
     @property
     def size_inches(self) -> tuple[float, float]:
-        return self.width_inches, self.legend_inches + PANEL_INCHES[1] * self.shape[0]
+        down, across = self.shape
+        height = self.legend_inches + PANEL_INCHES[1] * down
+        if not self.shares_legend:
+            own = [legend_inches(panel.labels, PANEL_INCHES[0]) for panel in self.panels]
+            height += sum(max(own[first : first + across]) for first in range(0, len(own), across))
+        return self.width_inches, height
 
     def draw(self) -> Figure:
         figure = Figure(figsize=self.size_inches)
@@ -99,19 +95,38 @@ class Chart:
         panels_height = height * (1 - self.legend_inches / self.size_inches[1])
         figure.set_layout_engine(ConstrainedLayoutEngine(rect=(0.005, bottom, 0.99, panels_height)))
         grid = figure.add_gridspec(*self.shape)
-        labels = self.labels
         keys: dict[str, Artist] = {}
         for index, panel in enumerate(self.panels):
-            keys |= draw_panel(figure.add_subplot(grid[index]), panel, labels)
-        legend = figure.legend(
-            [keys[label] for label in labels],
-            labels,
-            loc="upper center",
-            bbox_to_anchor=(0.5, bottom + height),
-            ncols=self.legend_columns,
-            borderaxespad=0,
-        )
-        legend.set_in_layout(False)
+            axes = figure.add_subplot(grid[index])
+            keys |= draw_panel(axes, panel, self.labels if self.shares_legend else panel.labels)
+            if not self.shares_legend:
+                add_legend(axes, keys, panel.labels, PANEL_INCHES[0], top=-0.24)
+        if self.shares_legend:
+            add_legend(figure, keys, self.labels, self.width_inches, top=bottom + height)
+
+
+def legend_columns(labels: list[str], width_inches: float) -> int:
+    room = width_inches * style.POINTS_PER_INCH
+    widths = [LEGEND_KEY_PT + style.text_width(label, style.CAPTION_PT) for label in labels]
+    return len(widths) if sum(widths) <= room else max(1, int(room // max(widths)))
+
+
+def legend_inches(labels: list[str], width_inches: float) -> float:
+    lines = math.ceil(len(labels) / legend_columns(labels, width_inches))
+    return LEGEND_LINE_INCHES * (lines + 0.5)
+
+
+def add_legend(
+    owner: Axes | Figure, keys: dict[str, Artist], labels: list[str], inches: float, top: float
+) -> None:
+    owner.legend(
+        [keys[label] for label in labels],
+        labels,
+        loc="upper center",
+        bbox_to_anchor=(0.5, top),
+        ncols=legend_columns(labels, inches),
+        borderaxespad=0,
+    )
 
 
 def draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> dict[str, Artist]:
@@ -130,8 +145,8 @@ def draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> dict[str, Artist]
         axes.set_xticks(range(len(panel.categories)), panel.categories, size=style.CAPTION_PT - 1)
         axes.set_xlim(-0.6, len(panel.categories) - 0.4)
     else:
-        scale(axes, "x", panel.x, [x for x, _ in points])
-    scale(axes, "y", panel.y, [y for _, y in points])
+        panel.x.fit(axes, "x", [x for x, _ in points])
+    panel.y.fit(axes, "y", [y for _, y in points])
     axes.grid(axis="y" if panel.categories else "both")
     return keys
 
@@ -139,6 +154,7 @@ def draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> dict[str, Artist]
 def draw_curve(axes: Axes, series: Series, index: int) -> Artist:
     points = series.known_points
     line_style = "--" if series.is_aside else "-"
+    has_gap = any(b > WIDEST_JOINED_RATIO * a for (a, _), (b, _) in pairwise(points))
     (curve,) = axes.plot(
         [x for x, _ in points],
         [y for _, y in points],
@@ -146,7 +162,7 @@ def draw_curve(axes: Axes, series: Series, index: int) -> Artist:
         marker=style.marker(index),
         markersize=5 if series.is_aside else 4,
         markerfacecolor="white" if series.is_aside else style.colour(index),
-        linestyle=line_style if len(points) > 1 else "none",
+        linestyle=line_style if len(points) > 1 and not has_gap else "none",
     )
     return curve
 
@@ -161,28 +177,3 @@ def draw_bars(axes: Axes, series: Series, index: int, position: int, count: int)
         color="black" if series.is_aside else style.colour(index),
     )
     return bars.patches[0]
-
-
-def scale(axes: Axes, name: str, axis: Axis, values: Sequence[float]) -> None:
-    drawn: DrawnAxis = axes.xaxis if name == "x" else axes.yaxis
-    set_scale, set_limits = (
-        (axes.set_xscale, axes.set_xlim) if name == "x" else (axes.set_yscale, axes.set_ylim)
-    )
-    if not values:
-        drawn.set_ticks([])
-        return
-    low, high = min(values), max(values)
-    # A logarithmic axis of less than a decade or so would have no ticks to read.
-    if axis.base == 2 or (axis.base and high > 30 * low):
-        set_scale("log", base=axis.base)
-        set_limits(low / 1.6, high * 1.6)
-        drawn.set_major_locator(LogLocator(base=axis.base, numticks=5 if name == "x" else 9))
-        drawn.set_minor_formatter(NullFormatter())
-    else:
-        set_limits(0, 1.08 * high)
-        axes.locator_params(axis="x" if name == "x" else "y", nbins=4 if name == "x" else 6)
-
-    def label(value: float, _position: int) -> str:
-        return f"{value:,.0f}" if axis.base == 2 else brief(value, axis.unit) if value else "0"
-
-    drawn.set_major_formatter(FuncFormatter(label))

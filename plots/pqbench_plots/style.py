@@ -30,6 +30,7 @@ def apply() -> None:
             "axes.spines.top": False,
             "axes.spines.right": False,
             "grid.alpha": 0.3,
+            "legend.fontsize": CAPTION_PT,
             "legend.frameon": False,
             "lines.markersize": 4,
             "savefig.dpi": 160,

@@ -8,9 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from . import style
-from .charts import BATCH, RATE, Chart, Panel, Series
+from .charts import Chart, Panel, Series
 from .results import Results
 from .row import OWN_IMPLEMENTATION, VARIANT_AXES, Row, fastest_by_batch, grouped, join
+from .scales import BATCH, RATE
 from .sheet import chart_sheet
 from .units import brief
 

@@ -81,7 +81,7 @@ def as_latex(label: str, title: str, caption: str, tables: Sequence[Table]) -> s
         r"\begin{table*}",
         r"\centering\small",
         rf"\caption[{{{latex_text(title)}}}]{{{latex_text(title)}. {latex_text(caption)}}}",
-        rf"\label{{tab:{label}}}",
+        rf"\label{{tab:{label}}}\smallskip",
     ]
     for table in tables:
         # A table shrinks to fit the page, but never grows.

@@ -43,7 +43,12 @@ def test_latex_has_no_commands():
     assert as_latex("label", AWKWARD, AWKWARD, [table_of(AWKWARD)]).isascii()
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def has_latex():
+    programs = shutil.which("pdflatex") and shutil.which("kpsewhich")
+    return programs and subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True).stdout
+
+
+@pytest.mark.skipif(not has_latex(), reason="needs pdflatex and booktabs")
 def test_latex_compiles():
     Path("t.tex").write_text(
         "\\documentclass{article}\\usepackage{booktabs,graphicx}\\begin{document}\n"

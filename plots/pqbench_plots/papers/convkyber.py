@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..charts import LATENCY, RATE, Axis, Chart, Panel, Series
+from ..charts import Chart, Panel, Series
+from ..scales import LATENCY, RATE, Axis
 from ..table import ABSENT, Line, Number, labels, numbers
 from .exhibit import Design, Source, Sources, line_each, section_each
 from .measured import Measured
@@ -75,7 +76,7 @@ def table5(sources: Sources) -> Design:
         "ConvKyber, Table 5: millions of transforms a second, by input type and block size",
         "A grid of 2sm is two blocks for each SM, as in the paper. 2-phase needs blocks of 256"
         " threads. Ours read and write every polynomial in device memory, in the standard's order"
-        " and fully reduced, so the larger batch is bound by memory.",
+        " and fully reduced, so memory may set the rate of a large batch.",
         [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
     )
 

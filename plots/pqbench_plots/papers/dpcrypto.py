@@ -41,7 +41,7 @@ def table3(sources: Sources) -> Design:
     return Design(
         "DPCrypto, Table III: FrodoKEM-976 matrix products a second, in a batch of K",
         f"{METHODS_NOTE} Each of our products reads a 1.9 MB matrix of its own from device memory,"
-        " which bounds all three methods.",
+        " so memory, not arithmetic, may set the rate.",
         [section_each(sources.card_and_published(scheme=FRODO, op="matmul"), columns, lines)],
     )
 

@@ -107,8 +107,8 @@ def table4(sources: Sources) -> Design:
     columns = [*labels("Structure"), *(c for s in SCHEMES for c in numbers(s, TIME_TITLES))]
     return Design(
         "KyberMat, Table IV: time of a matrix-vector product in the NTT domain",
-        "Ours read each item's matrix from device memory, which bounds a batch whatever the"
-        f" structure. The FPGA's is kybermat-2. {TIMES_NOTE}",
+        "Ours read each item's matrix from device memory, which may set a batch's time whatever"
+        f" the structure. The FPGA's is kybermat-2. {TIMES_NOTE}",
         [
             section_each([sources.card(op="matvec")], columns, lines),
             fpga_table(sources, "scheme", SCHEMES, ["LUTs", "FFs", "DSPs", "MHz"]),

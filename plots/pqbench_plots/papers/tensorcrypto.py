@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..charts import BATCH, RATE, Chart, Panel, Series
+from ..charts import Chart, Panel, Series
+from ..scales import BATCH, RATE
 from ..table import Column, Line, Number, labels, numbers
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
 from .published import AxisValue

@@ -4,9 +4,10 @@ import base64
 import io
 from collections.abc import Iterator, Sequence
 
-from ..charts import LATENCY, RATE, Chart, Panel, Series
+from ..charts import Chart, Panel, Series
 from ..papers import Exhibit, exhibits
 from ..row import Row, fastest_by_batch, grouped
+from ..scales import LATENCY, RATE
 from ..table import Html
 from ..units import counted
 from .cards import Card, natural_order
