@@ -58,6 +58,8 @@ def text_width(text: str, size_pt: float = FONT_PT, bold: bool = False) -> float
 @cache
 def letter_width(letter: str, bold: bool) -> float:
     font = get_font(findfont(FontProperties(family=FONT, weight="bold" if bold else "normal")))
+    if not font.get_char_index(ord(letter)):
+        return 1  # The box that stands for it is no wider.
     font.set_size(1, POINTS_PER_INCH)
     return font.load_char(ord(letter)).linearHoriAdvance / 2**16
 

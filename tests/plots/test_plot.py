@@ -50,10 +50,11 @@ def test_a_plain_sweep_gives_curves_and_heat_maps(pqbench):
     assert "--config papers" in printed.err
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_gaps_are_named_and_odd_names_stay_in_the_folder(pqbench, write):
     axes = {"scheme": "ntruhps2048509", "method": "tensor", "keys": "shared", "batch": 2}
     rows = [row(**axes), row(status="failed"), row(scheme=r"../$\oops$"), row(scheme="oops")]
-    write("r.json", rows, name=r"$\frac$ card")
+    write("r.json", rows, name=r"$\frac$ 漢")
     notices = pqbench("plot r.json -o out").err
     assert "1 rows are not drawn" in notices
     assert "drawn with gaps: tensorcrypto-figure7\n" in notices
