@@ -11,8 +11,8 @@ from .errors import UsageError
 from .row import FAULTY_STATUSES, Row
 
 SCHEMA_VERSION = 1
-#: Far beyond any measurement, yet products and ratios of such numbers stay finite.
-SMALLEST_NUMBER, LARGEST_NUMBER = 1e-30, 1e30
+#: Far beyond any measurement, yet such numbers fit 64 bits, and their ratios are finite.
+SMALLEST_NUMBER, LARGEST_NUMBER = 1e-18, 1e18
 #: Names are drawn, and a picture grows with them.
 LONGEST_NAME = 200
 FREE_TEXT_FIELDS = ("reason", "command")

@@ -50,7 +50,7 @@ class Axis:
 def powers(base: int, low: float, high: float, most: int) -> list[float]:
     """Evenly spaced ones within the range, down from the highest."""
     exponents = range(math.floor(math.log(high, base)), math.ceil(math.log(low, base)) - 1, -1)
-    return [base**exponent for exponent in exponents[:: math.ceil(len(exponents) / most)]]
+    return [float(base) ** exponent for exponent in exponents[:: math.ceil(len(exponents) / most)]]
 
 
 RATE = Axis("operations a second")

@@ -25,7 +25,7 @@ KEM_NOTE = (
 
 
 def by_method(source: Source, unit: str, **axes: AxisValue) -> list[Number]:
-    schoolbook, dp2a, tensor = (source.read(unit, 1, method=method, **axes) for method in METHODS)
+    schoolbook, dp2a, tensor = (source.read(unit, method=method, **axes) for method in METHODS)
     return [schoolbook, dp2a, source.speed_up(method="dp2a", **axes), tensor]
 
 

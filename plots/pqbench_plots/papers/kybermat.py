@@ -30,15 +30,15 @@ COUNTS_NOTE = (
 
 def times(source: Source, **axes: str) -> Line:
     return [
-        source.read("us", 1, batch=1, **axes),
-        source.read("ns/op", 1, batch=FULL_BATCH, **axes),
+        source.read("us", batch=1, **axes),
+        source.read("ns/op", batch=FULL_BATCH, **axes),
     ]
 
 
 def fpga_table(sources: Sources, axis: str, names: Sequence[str], units: Sequence[str]) -> Table:
     def lines(source: Source) -> Iterator[Line]:
         for name in names:
-            yield [name, *(source.read(unit, 1, **{axis: name}) for unit in units)]
+            yield [name, *(source.read(unit, **{axis: name}) for unit in units)]
 
     columns = [*labels("Scheme" if axis == "scheme" else "Structure"), *numbers("", units)]
     return section_each(sources.published(), columns, lines)

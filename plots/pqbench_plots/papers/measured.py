@@ -49,7 +49,8 @@ class Measured:
         if self.common_axes["backend"] == "cuda":
             return f"Measured: {self.results.device.name}"
         threads = max((row.cpu_threads or 0 for row in self.used), default=0)
-        return "Measured: portable reference" + f", {counted(threads, 'thread')}" * bool(threads)
+        heading = "Measured: portable reference"
+        return f"{heading}, {counted(threads, 'thread')}" if threads else heading
 
     def choices(self, axis: str, measured: Sequence[Value]) -> list[Value]:
         return list(measured)
@@ -68,22 +69,21 @@ class Measured:
         self.lacking.append(" ".join(f"--{axis} {value}" for axis, value in named.items()))
         return None
 
-    def read(self, unit: str, parts: int = 1, **axes: AxisValue) -> Number:
-        """`parts`: how many of the paper's operations one of our items holds, for a time."""
+    def read(self, unit: str, **axes: AxisValue) -> Number:
         row = self.find(**axes)
         if row is None:
             return ABSENT
         if unit in COUNTS:
             count = getattr(row, unit)
             return ABSENT if count is None else Number.whole(count)
-        return Number.of(UNITS[unit](row) / parts)
+        return Number.of(UNITS[unit](row))
 
     def speed_up(self, **axes: AxisValue) -> Number:
         """Over `schoolbook`."""
-        baseline = self.read("ops/s", 1, **(axes | {"method": "schoolbook"}))
-        return Number.of(self.read("ops/s", 1, **axes).value / baseline.value, TIMES)
+        baseline = self.read("ops/s", **(axes | {"method": "schoolbook"}))
+        return Number.of(self.read("ops/s", **axes).value / baseline.value, TIMES)
 
     def in_turn(self, unit: str, ops: tuple[str, str], **axes: AxisValue) -> Number:
         """The rate of doing one operation and then the other."""
-        a, b = (self.read(unit, 1, op=op, **axes).value for op in ops)
+        a, b = (self.read(unit, op=op, **axes).value for op in ops)
         return Number.of(a * b / (a + b))

@@ -40,16 +40,16 @@ class Published:
         kind = type(measured[0])
         return list(dict.fromkeys(kind(fact.axes[axis]) for fact in self.facts))
 
-    def read(self, unit: str, parts: int = 1, **axes: AxisValue) -> Number:
+    def read(self, unit: str, **axes: AxisValue) -> Number:
         asked = {axis: str(value) for axis, value in axes.items()}.items()
         found = (f.number for f in self.facts if f.unit == unit and f.axes.items() <= asked)
         return next(found, ABSENT)
 
     def speed_up(self, **axes: AxisValue) -> Number:
-        return self.read("speed-up", 1, **axes)
+        return self.read("speed-up", **axes)
 
     def in_turn(self, unit: str, ops: tuple[str, str], **axes: AxisValue) -> Number:
-        return self.read(unit, 1, op="+".join(ops), **axes)
+        return self.read(unit, op="+".join(ops), **axes)
 
 
 @cache

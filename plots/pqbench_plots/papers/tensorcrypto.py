@@ -27,7 +27,7 @@ def method_columns(unit: str) -> list[Column]:
 
 
 def by_method(source: Source, unit: str, **axes: AxisValue) -> list[Number]:
-    schoolbook, tensortru, tensor = (source.read(unit, 1, method=m, **axes) for m in METHODS)
+    schoolbook, tensortru, tensor = (source.read(unit, method=m, **axes) for m in METHODS)
     return [schoolbook, tensortru, source.speed_up(method="tensortru", **axes), tensor]
 
 
@@ -167,10 +167,12 @@ def table9(sources: Sources) -> Design:
         "tensorfro-client": (560, 552),
     }
     batches = (1, 64)
+    card = sources.card(op="matmul", keys="shared")
 
     def cells(source: Source, scheme: str, batch: int) -> Iterator[Number]:
         for method in METHODS[:2]:
-            yield source.read("us/op", shapes[scheme][1], scheme=scheme, method=method, batch=batch)
+            time = source.read("us/op", scheme=scheme, method=method, batch=batch)
+            yield Number.of(time.value / shapes[scheme][1]) if source is card else time
         yield source.speed_up(scheme=scheme, method="tensortru", batch=batch)
 
     def lines(source: Source) -> Iterator[Line]:
@@ -186,7 +188,7 @@ def table9(sources: Sources) -> Design:
         "Our item is the whole product of the square matrix and the small operand. Its time is"
         " divided here by the operand's columns, to give the paper's unit. The square matrix is"
         " shared and already in memory, so generating it is not timed.",
-        [section_each(sources.card_and_published(op="matmul", keys="shared"), columns, lines)],
+        [section_each([card, *sources.published()], columns, lines)],
     )
 
 
@@ -196,13 +198,13 @@ def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
     cpu = sources.cpu(scheme=scheme, keys="shared")
 
     def curve(source: Source, largest: int, **axes: str) -> list[tuple[float, float]]:
-        return [
-            (n, source.read("ops/s", 1, batch=n, **axes).value) for n in batches if n <= largest
-        ]
+        return [(n, source.read("ops/s", batch=n, **axes).value) for n in batches if n <= largest]
 
     def panel(op: str) -> Panel:
         series = [Series(m, curve(card, FULL_BATCH, op=op, method=m)) for m in METHODS]
-        series.append(Series("portable reference, CPU", curve(cpu, PAPER_BATCH, op=op), True))
+        series.append(
+            Series("portable reference, CPU", curve(cpu, PAPER_BATCH, op=op), is_aside=True)
+        )
         for paper in sources.published():
             point = (PAPER_BATCH, paper.read("ops/s", op=op).value)
             series.append(Series(f"published: {paper.hardware}", [point], is_aside=True))
@@ -213,7 +215,7 @@ def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
     return Design(
         f"TensorCrypto, Figure {number}: throughput of {scheme} by batch",
         f"{ONE_KEY} tensortru is the paper's method, schoolbook its baseline, and tensor is ours."
-        f" The paper's CPU line is optimised code; ours is the portable reference, with a thread"
+        " The paper's CPU line is optimised code; ours is the portable reference, with a thread"
         f" for each item up to {threads}. The published points are tensortru in its Table 5.",
         chart=chart,
     )

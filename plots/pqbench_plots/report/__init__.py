@@ -84,7 +84,8 @@ def troubled_rows(cards: Sequence[Card]) -> Iterator[Html]:
             for row in card.results.rows
             if row.status != "ok"
         ]
-        sections += [Section(card.name, lines)] * bool(lines)
+        if lines:
+            sections.append(Section(card.name, lines))
     if sections:
         yield html_table(Table(labels("Status", "Configuration", "Reason"), sections), "wide prose")
     else:

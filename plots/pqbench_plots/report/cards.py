@@ -42,10 +42,11 @@ class Card:
 
 
 def name_cards(files: Sequence[Results]) -> list[Card]:
-    counts = Counter(results.device.name for results in files)
+    names = [results.device.name for results in files]
+    counts = Counter(names)
     return [
-        Card(results.device.name + f" #{index}" * (counts[results.device.name] > 1), results)
-        for index, results in enumerate(files, start=1)
+        Card(name if counts[name] == 1 else f"{name} #{number}", results)
+        for number, (name, results) in enumerate(zip(names, files, strict=True), start=1)
     ]
 
 
