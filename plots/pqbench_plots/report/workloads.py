@@ -24,13 +24,14 @@ def by_workload(
     sections = []
     for scheme, workloads in workloads_by_scheme(cards).items():
         lines: list[Line] = [
-            [workload.task, *[card.name] * several, *line]
+            [workload.task, *([card.name] if several else []), *line]
             for workload in workloads
             for card in cards
             if workload in card.workloads and (line := cells(card, card.workloads[workload]))
         ]
-        sections += [Section(scheme, lines)] * bool(lines)
-    return Table([*labels("Workload", *["Card"] * several), *columns], sections)
+        if lines:
+            sections.append(Section(scheme, lines))
+    return Table([*labels("Workload", *(["Card"] if several else [])), *columns], sections)
 
 
 def with_detail(text: str, detail: str) -> Html:
@@ -40,7 +41,7 @@ def with_detail(text: str, detail: str) -> Html:
 def best_configurations(cards: Sequence[Card]) -> Iterator[Html]:
     def cells(_: Card, rows: list[Row]) -> Line:
         best = fastest(rows)
-        variant = (best.variant or "command") + " (throttled)" * bool(best.throttled)
+        variant = (best.variant or "command") + (" (throttled)" if best.throttled else "")
         return [
             tag("details", tag("summary", variant), tag("code", best.command)),
             f"{best.batch:,}",
@@ -62,7 +63,7 @@ def share_of_limit(row: Row) -> Html | str:
         return DASH
     percent = 100 * row.rate / row.limit_ops_per_s
     meter = tag("span", tag("i", style=f"width:{min(percent, 100):.1f}%"), class_="meter")
-    return tag("span", meter, f"{percent:.0f}%" + f", {row.bound}" * bool(row.bound))
+    return tag("span", meter, f"{percent:.0f}%" + (f", {row.bound}" if row.bound else ""))
 
 
 def sizing_answers(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Iterator[Html]:
@@ -76,10 +77,10 @@ def sizing_answers(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Iterato
         return [
             *(rate_cell(sizing.fastest_within(rows, 1e6 * bound)) for bound in bounds_ms),
             overtaking_cell(rows, rival),
-            *[energy_cell(sizing.thriftiest(rows))] * has_energy,
+            *([energy_cell(sizing.thriftiest(rows))] if has_energy else []),
         ]
 
-    titles = ["Overtakes the CPU", *["Least energy"] * has_energy]
+    titles = ["Overtakes the CPU", *(["Least energy"] if has_energy else [])]
     within = numbers("Best rate within", (brief(bound / 1e3, "s") for bound in bounds_ms))
     table = by_workload(cards, [*within, *numbers("", titles)], cells)
     if not table.sections:
@@ -89,9 +90,9 @@ def sizing_answers(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Iterato
         "A bound is on the 99th percentile of a batch's time, without the wait for it to fill. The"
         " GPU overtakes the CPU at the measured batch from which it beats the portable reference's"
         " best rate; optimised CPU code would hold out longer."
-        + " Joules an operation need a sweep with --energy."
-        * (not has_energy)
     )
+    if not has_energy:
+        yield note("For joules an operation, sweep with --energy.")
     yield html_table(table, "wide")
 
 
@@ -110,7 +111,7 @@ def overtaking_cell(rows: list[Row], rival: Row | None) -> Html | str:
     if first is None:
         return with_detail(f"not by batch {max(row.batch for row in rows):,}", detail)
     is_smallest = first.batch > 1 and first.batch == min(row.batch for row in rows)
-    return with_detail(f"batch {first.batch:,}" + " or less" * is_smallest, detail)
+    return with_detail(f"batch {first.batch:,}" + (" or less" if is_smallest else ""), detail)
 
 
 def energy_cell(row: Row | None) -> Html | str:
