@@ -70,8 +70,8 @@ def table1(sources: Sources) -> Design:
     columns = [*labels("Structure"), *(c for op in ops for c in numbers(op, TIME_TITLES))]
     return Design(
         "KyberMat, Table I: Kyber-512's matrix structures between their transforms",
-        "The FPGA does the transforms and the matrix product. Our nearest operations do more:"
-        f" pke-enc also samples and packs, and pke-dec has one row and unpacks. {TIMES_NOTE}",
+        "The FPGA does the transforms and the matrix product. Our nearest operations differ:"
+        f" pke-enc also samples and packs, and pke-dec unpacks and has one row. {TIMES_NOTE}",
         [
             section_each([card], columns, lines),
             fpga_table(sources, "matvec", structures, ["LUTs", "FFs", "DSPs", "MHz", "µs"]),

@@ -19,7 +19,10 @@ METHODS_NOTE = (
     " laid out as a matrix in each launch; the speed-up is of that pair. tensor is ours, and needs"
     " no shared operand."
 )
-ONE_KEY = "One key serves the whole batch, as in the paper."
+NTRU_NOTE = (
+    "One key serves the whole batch, as in the paper. The random bytes that encaps samples from are"
+    " inputs, and making them is not timed."
+)
 
 
 def method_columns(unit: str) -> list[Column]:
@@ -87,7 +90,7 @@ def table5(sources: Sources) -> Design:
     cpus = sources.cpu_and_published(keys="shared", batch=PAPER_BATCH)
     return Design(
         f"TensorCrypto, Table 5: NTRU operations a second, in a batch of {PAPER_BATCH}",
-        f"{ONE_KEY} {METHODS_NOTE} pke-enc takes its sampled polynomials as inputs. Decryption"
+        f"{NTRU_NOTE} {METHODS_NOTE} pke-enc takes its sampled polynomials as inputs. Decryption"
         " includes a product of two full-size polynomials, which the paper does not describe.",
         [
             section_each(gpus, [*labels("Operation"), *gpu_columns], gpu_lines),
@@ -109,7 +112,7 @@ def table6(sources: Sources) -> Design:
     card = sources.card(op="polymul", keys="shared")
     columns = [*labels("N", "Batch"), *numbers("", METHODS)]
     return Design(
-        "TensorCrypto, Table 6: cyclic products a second, at the lengths of earlier NTRU work",
+        "TensorCrypto, Table 6: cyclic products a second, at earlier NTRU lengths",
         "One operand is shared. tensortru is the paper's method, and tensor is ours. The paper's"
         " claim of 9.04 times the earlier work at N = 401 uses its rate for N = 251.",
         [section_each([card, *sources.published()], columns, lines)],
@@ -130,7 +133,7 @@ def table7(sources: Sources) -> Design:
     columns = [*labels("Scheme", "Method"), *numbers("Batch", (f"{n:,}" for n in batches))]
     return Design(
         "TensorCrypto, Table 7: key exchanges a second",
-        f"The paper's formula, ab/(a+b) of encaps and decaps, leaves out key generation. {ONE_KEY}"
+        f"The paper's formula, ab/(a+b) of encaps and decaps, leaves out key generation. {NTRU_NOTE}"
         " Our Kyber stands in for the other GPU implementations that the paper lists.",
         [section_each(sources.card_and_published(keys="shared"), columns, lines)],
     )
@@ -184,9 +187,9 @@ def table9(sources: Sources) -> Design:
     for group in ("One product", f"{batches[1]} products"):
         columns += method_columns(group)[:3]
     return Design(
-        "TensorCrypto, Table 9: µs for a column of a Frodo variant's matrix product",
+        "TensorCrypto, Table 9: µs for one vector of a Frodo variant's matrix product",
         "Our item is the whole product of the square matrix and the small operand. Its time is"
-        " divided here by the operand's columns, to give the paper's unit. The square matrix is"
+        " divided here by the operand's vectors, to give the paper's unit. The square matrix is"
         " shared and already in memory, so generating it is not timed.",
         [section_each([card, *sources.published()], columns, lines)],
     )
@@ -214,7 +217,7 @@ def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
     threads = max((row.cpu_threads or 1 for row in cpu.used), default=1)
     return Design(
         f"TensorCrypto, Figure {number}: throughput of {scheme} by batch",
-        f"{ONE_KEY} tensortru is the paper's method, schoolbook its baseline, and tensor is ours."
+        f"{NTRU_NOTE} tensortru is the paper's method, schoolbook its baseline, and tensor is ours."
         " The paper's CPU line is optimised code; ours is the portable reference, with a thread"
         f" for each item up to {threads}. The published points are tensortru in its Table 5.",
         chart=chart,
