@@ -32,7 +32,7 @@ target_include_directories(pqbench_plugin INTERFACE $<BUILD_INTERFACE:${PROJECT_
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS harness/*.cpp kat/*.cpp schemes/*.cpp)
 add_library(pqbench_core OBJECT ${host_sources} ${generated_sources}
   kernels/hw/cuda_device.cu kernels/hw/host_device.cpp kernels/hw/host_memory.cpp
-  kernels/hw/parallel.cpp kernels/hw/work.cpp)
+  kernels/hw/parallel.cpp kernels/hw/sensors.cpp kernels/hw/work.cpp kernels/ceilings.cu)
 target_link_libraries(pqbench_core PUBLIC
   pqbench_options fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads
   ${CMAKE_DL_LIBS})
@@ -44,6 +44,10 @@ set_target_properties(pqbench_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GR
 set_source_files_properties(kat/acvp.cpp kat/json_file.cpp kat/vector_file.cpp harness/config.cpp
   harness/document.cpp harness/merge.cpp harness/provenance.cpp harness/result_file.cpp
   harness/resume.cpp PROPERTIES UNITY_GROUP json)
+# The references are timed and the emulator is slow. All else takes -O1, which halves its build.
+target_compile_options(pqbench_options INTERFACE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>)
+file(GLOB_RECURSE timed_sources CONFIGURE_DEPENDS schemes/*.cpp kernels/hw/*.cpp)
+set_source_files_properties(${timed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 if(has_emulator)
   target_sources(pqbench_core PRIVATE kernels/hw/emulator.cpp)
   target_link_libraries(pqbench_core PUBLIC Boost::context)

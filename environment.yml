@@ -9,6 +9,7 @@ dependencies:
   - cuda-cuobjdump=13.0.85
   - cuda-nvdisasm=13.0.85
   - cuda-nvtx-dev=13.0.85
+  - cuda-profiler-api=13.0.85
   - gxx=14.3
   - sysroot_linux-64=2.28  # an old glibc, so that the executable travels
   - cmake=4.4.4

@@ -18,6 +18,8 @@ struct Arguments {
   std::optional<std::string> shard;
   std::vector<std::string> files;
   std::vector<std::string> plugins;
+  std::vector<std::string> ncu_options;
+  bool ncu = false;
   bool force = false;
   bool resume = false;
   bool lenient = false;
@@ -27,6 +29,8 @@ struct Arguments {
 
 Exit sweep(const Arguments& arguments);
 Exit verify(const Arguments& arguments);
+Exit profile(const Arguments& arguments);
+Exit limits(const Arguments& arguments);
 Exit merge(const Arguments& arguments);
 Exit list(const Arguments& arguments);
 Exit info(const Arguments& arguments);

@@ -18,7 +18,8 @@ namespace {
 constexpr const char* main_footer = R"(Examples:
   pqbench sweep                      the quick preset, on this machine's card
   pqbench verify                     every kernel against the built-in known answers
-  pqbench plot RESULT.json -o figures
+  pqbench sweep --config papers -o papers.json && pqbench plot papers.json -o figures
+  pqbench report RESULT.json -o report.html
   pqbench sweep --help               the axes, and more examples
 
 Exit codes: 0 verified, 1 a wrong output, 2 bad usage or input, 3 a device problem
@@ -41,6 +42,12 @@ constexpr const char* verify_footer = R"(Examples:
   pqbench verify PQCkemKAT_2400.rsp
   pqbench verify prompt.json expectedResults.json --backend emulator
   pqbench verify acvp-folder/ --method 3-phase)";
+
+constexpr const char* profile_footer = R"(Examples:
+  pqbench profile --scheme ml-kem-768 --op encaps --method 3-phase --ncu -o encaps
+  pqbench profile --scheme saber --op matvec --method tensor --ncu --ncu-option=--set=basic
+  nsys profile --capture-range=cudaProfilerApi --trace-fork-before-exec=true \
+    pqbench profile --scheme saber --op encaps --method tensor)";
 
 constexpr const char* merge_footer = R"(Examples:
   pqbench merge shard-*.json -o run.json
@@ -82,6 +89,31 @@ class CommandLine {
         ->type_name("PATH");
     add_axes_and_settings(verifying, Setting::From::verify);
 
+    CLI::App& profiling =
+        add("profile", "Run one verified configuration for Nsight", profile, profile_footer);
+    CLI::Option* ncu = profiling.add_flag("--ncu", arguments_.ncu, "Run Nsight Compute on it");
+    profiling
+        .add_option("--ncu-option", arguments_.ncu_options,
+                    "A word for ncu, in place of --set full; may be repeated")
+        ->type_name("WORD")
+        ->allow_extra_args(false)
+        ->needs(ncu);
+    profiling
+        .add_option("-o,--output", arguments_.output, "The report (default: SCHEME-OP.ncu-rep)")
+        ->type_name("FILE")
+        ->needs(ncu);
+    profiling.add_flag("--force", arguments_.force, "Overwrite an existing report");
+    add_axes_and_settings(profiling, Setting::From::profile);
+
+    CLI::App& limiting =
+        add("limits", "Measure the card's ceilings", limits, "Example:\n  pqbench limits --json");
+    limiting.add_flag("--json", arguments_.json, "Print JSON");
+    limiting
+        .add_option_function<std::string>(
+            "--device", [this](const std::string& card) { arguments_.flags["device"] = card; },
+            "Which card (default: 0)")
+        ->type_name("N");
+
     CLI::App& merging = add("merge", "Join the shards of a sweep", merge, merge_footer);
     merging.add_option("files", arguments_.files, "Result files, or their journals")
         ->type_name("FILE")
@@ -102,6 +134,8 @@ class CommandLine {
         "Example:\n  pqbench info --json")
         .add_flag("--json", arguments_.json, "Print JSON");
     add("plot", "Draw figures from a result file", hand_over_to_python, "");
+    add("report", "Write one HTML page from result files", hand_over_to_python, "");
+    add("compare", "Hold one result file against another", hand_over_to_python, "");
   }
 
   Exit run() {

@@ -53,8 +53,13 @@ void Progress::show(size_t done, size_t total, std::string_view latest) const {
 
 void notice(std::string_view text) { write_to_stderr(fmt::format("pqbench: {}\n", text)); }
 
-Machine announce_machine(const Settings& settings) {
-  Machine machine = find_machine(settings);
+Machine announce_machine(const Settings& settings, Survey survey) {
+  Machine machine = find_machine(settings, survey);
+  if (machine.lacks_clock) {
+    notice("NVML is missing or denied, so rows have no clock, throttling or energy");
+  } else if (settings.energy && (machine.lacks_energy || machine.backend != Backend::cuda)) {
+    notice("this device has no energy counter, so rows have no energy");
+  }
   if (machine.fell_back) {
     notice(
         "no NVIDIA card or driver found: using the cpu back end, which runs the reference, not the "

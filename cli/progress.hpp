@@ -26,6 +26,6 @@ class Progress {
 void notice(std::string_view text);
 
 /// find_machine, with a notice if it fell back to the CPU.
-Machine announce_machine(const Settings& settings);
+Machine announce_machine(const Settings& settings, Survey survey = Survey::brief);
 
 }  // namespace pqbench::cli

@@ -91,13 +91,13 @@ bool measure(const std::vector<Configuration>& configurations, const Settings& s
 }  // namespace
 
 Exit sweep(const Arguments& arguments) {
-  const Request request = read_request(arguments);
+  Request request = read_request(arguments);
   const auto shard = arguments.shard ? std::optional(Shard::parse(*arguments.shard)) : std::nullopt;
   const Shard part = shard.value_or(Shard{});
   if (arguments.dry_run) {
     return print_plan(request, part);
   }
-  const Machine machine = announce_machine(request.settings);
+  const Machine machine = announce_machine(request.settings, Survey::full);
   const std::vector<Configuration> whole = plan(request, machine.backend, Omitted::defaults);
 
   Json document = start_document(arguments.argv, request.settings, whole, shard, machine.device);
@@ -106,6 +106,9 @@ Exit sweep(const Arguments& arguments) {
   if (path != "-") {
     file.emplace(path, if_exists(arguments), document);
   }
+
+  // A resumed run keeps the ceilings that it started with.
+  request.settings.ceilings = ceilings_of(document["device"]);
 
   Json& rows = document["results"];
   bool completed = false;

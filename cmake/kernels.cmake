@@ -16,6 +16,8 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 
 enable_language(CUDA)
+# This level is for the host code of a .cu file, which only plans and queues launches.
+string(REPLACE -O3 -O0 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 
@@ -38,12 +40,13 @@ function(add_kernel_library name)
   target_compile_options(${name} PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>"
     # Kernels view memory as words of any width.
-    $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing -O2>)
+    $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing>)
   foreach(source IN LISTS ARGN)
     file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR} ${source})
     set(wrapper ${PROJECT_BINARY_DIR}/emulated/${relative}.cpp)
     file(CONFIGURE OUTPUT ${wrapper}
       CONTENT "#include \"${relative}\"  // NOLINT(bugprone-suspicious-include)\n")
     target_sources(${name} PRIVATE ${wrapper})
+    set_source_files_properties(${wrapper} PROPERTIES COMPILE_OPTIONS -O2)
   endforeach()
 endfunction()

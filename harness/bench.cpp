@@ -5,16 +5,20 @@
 #include <algorithm>
 #include <chrono>
 
+#include "harness/card_state.hpp"
 #include "harness/counts.hpp"
 #include "harness/replay.hpp"
 #include "harness/shapes.hpp"
 #include "kernels/hw/errors.hpp"
+#include "kernels/hw/parallel.hpp"
 
 namespace pqbench {
 namespace {
 
 /// Runs with an event between stages. They are apart from the samples, since events cost time.
 constexpr int stage_runs = 3;
+
+constexpr std::chrono::seconds energy_window{1};
 
 struct WrongOutput : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -53,24 +57,73 @@ size_t pool_size(const Configuration& configuration, const Settings& settings) {
 Bench::Bench(Backend backend, const Settings& settings)
     : backend_(backend),
       settings_(settings),
-      device_(backend == Backend::cuda ? open_card(settings.device) : open_host_device(backend)) {}
+      device_(backend == Backend::cuda ? open_card(settings.device) : open_host_device(backend)) {
+  if (backend == Backend::cuda) {
+    const DeviceFacts card = describe_cards().at(settings.device);
+    sensors_.emplace(*card.pci_address);
+    rated_mhz_ = *card.sm_clock_mhz;
+  } else if (!settings.path) {
+    settings_.path = Path::throughput;  // The emulator is slowest at what a warp does together.
+  }
+}
+
+std::vector<std::optional<Path>> Bench::paths_checked() const {
+  if (settings_.path) {
+    return {settings_.path};
+  }
+  return {Path::throughput, Path::latency};
+}
 
 std::vector<std::optional<std::string>> Bench::replay_records(const Configuration& configuration,
                                                               std::span<const Record> records) {
-  return replay(*device_, *configuration.implementation, records,
-                [&](std::vector<Launch>& launches) { shape(configuration, launches); });
+  std::vector<std::optional<std::string>> verdicts(records.size());
+  for (const std::optional<Path> path : paths_checked()) {
+    std::ranges::transform(
+        verdicts,
+        replay(*device_, *configuration.implementation, records,
+               [&](std::vector<Launch>& launches) { shape(configuration, path, launches); }),
+        verdicts.begin(),
+        [](const auto& earlier, const auto& later) { return earlier ? earlier : later; });
+  }
+  return verdicts;
 }
 
-Measurement Bench::run(const Configuration& configuration, bool sampled) {
+Measurement Bench::run(const Configuration& configuration, Purpose purpose) {
+  if (purpose != Purpose::check) {
+    return run_on_path(configuration, purpose, settings_.path);
+  }
+  Measurement measurement;
+  for (const std::optional<Path> path : paths_checked()) {
+    measurement = run_on_path(configuration, purpose, path);
+    if (measurement.status != Status::ok || !measurement.path) {
+      break;
+    }
+  }
+  return measurement;
+}
+
+Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpose,
+                               std::optional<Path> path) {
   const Implementation& implementation = *configuration.implementation;
   const size_t distinct = pool_size(configuration, settings_);
+  // A plug-in's stage knows only the timed stream, and the reference has no stages to overlap.
+  const size_t slices = implementation.has_shapes()
+                            ? settings_.slices.value_or(choose_slices(*device_, configuration))
+                            : 1;
   Measurement measurement;
   try {
     Trial trial(*device_, implementation, pool(*implementation.workload, distinct), distinct,
-                configuration.batch);
-    std::vector<Launch>& launches = trial.job().launches;
-    shape(configuration, launches);
-    measurement.stages = describe_stages(implementation, trial.job());
+                configuration.batch, slices);
+    std::vector<Launch>& launches = trial.launches();
+    shape(configuration, path, launches);
+    for (Slice& slice : trial.job().slices) {
+      follow(launches, slice.launches);
+    }
+    measurement.stages = describe_stages(implementation, trial.job().slices.front());
+    measurement.path = path_taken(launches);
+    if (implementation.has_shapes()) {
+      measurement.slices = trial.job().slices.size();
+    }
     if (backend_ != Backend::cpu) {
       measurement.device_bytes = trial.device_bytes();
     }
@@ -81,21 +134,27 @@ Measurement Bench::run(const Configuration& configuration, bool sampled) {
 
     if (implementation.workload->kem) {
       measurement.kat_passed = false;
-      pass_known_answers(implementation, trial.job());
+      pass_known_answers(implementation, launches);
       measurement.kat_passed = true;
     }
     // These two warm a card up, and are the emulator's two thread orders.
     run_untimed(trial, 2);
-    if (sampled && backend_ == Backend::emulator) {
-      run_untimed(trial, settings_.stopping.min_samples);
-    } else if (sampled) {
-      sample(trial, measurement);
-    }
-    if (sampled) {
+    if (purpose == Purpose::profile) {
+      run_or_throw(trial, Clock::profiler, !settings_.warm);
+    } else if (purpose == Purpose::measure) {
+      if (backend_ == Backend::emulator) {
+        run_untimed(trial, settings_.stopping.min_samples);
+      } else {
+        sample(trial, measurement);
+        if (const std::optional<double> joules = joules_of_run(trial)) {
+          measurement.joules_per_op = *joules / static_cast<double>(configuration.batch);
+        }
+      }
       measurement.counts = counts(implementation);
     }
   } catch (const WrongOutput& error) {
     measurement.status = Status::incorrect;
+    measurement.samples = {};
     measurement.reason = error.what();
   } catch (const Unsupported& error) {
     return {.status = Status::unsupported, .reason = error.what()};
@@ -105,19 +164,21 @@ Measurement Bench::run(const Configuration& configuration, bool sampled) {
   return measurement;
 }
 
-void Bench::shape(const Configuration& configuration, std::vector<Launch>& launches) {
+void Bench::shape(const Configuration& configuration, std::optional<Path> path,
+                  std::vector<Launch>& launches) {
   if (configuration.implementation->has_shapes()) {
+    choose_paths(*device_, launches, path);
     choose_shapes(*device_, launches, configuration.grid, configuration.block);
   }
 }
 
 std::vector<StageMeasurement> Bench::describe_stages(const Implementation& implementation,
-                                                     const Job& job) {
+                                                     const Slice& slice) {
   std::vector<StageMeasurement> stages;
-  if (!job.copies_in.empty()) {
+  if (!slice.copies_in.empty()) {
     stages.push_back({.name = "copy-in"});
   }
-  for (const Launch& launch : job.launches) {
+  for (const Launch& launch : slice.launches) {
     StageMeasurement& stage = stages.emplace_back(StageMeasurement{.name = launch.name});
     if (implementation.has_shapes()) {
       stage.shape = launch.shape;
@@ -125,13 +186,14 @@ std::vector<StageMeasurement> Bench::describe_stages(const Implementation& imple
       stage.shared_bytes = launch.kernel.traits.shared_bytes(launch.shape.block);
     }
   }
-  if (!job.copies_out.empty()) {
+  if (!slice.copies_out.empty()) {
     stages.push_back({.name = "copy-out"});
   }
   return stages;
 }
 
-void Bench::pass_known_answers(const Implementation& implementation, const Job& timed) {
+void Bench::pass_known_answers(const Implementation& implementation,
+                               const std::vector<Launch>& timed) {
   const std::string& scheme = implementation.workload->scheme;
   if (!known_answers_.contains(scheme)) {
     known_answers_[scheme] = make_known_answers(scheme);
@@ -141,12 +203,8 @@ void Bench::pass_known_answers(const Implementation& implementation, const Job& 
     throw WrongOutput("the reference's known answers do not have the published digest");
   }
   const auto records = std::span(answers.records).first(known_answers_replayed(implementation));
-  const auto verdicts =
-      replay(*device_, implementation, records, [&](std::vector<Launch>& launches) {
-        for (size_t i = 0; i < launches.size(); ++i) {
-          launches[i].shape = timed.launches.at(i).shape;
-        }
-      });
+  const auto verdicts = replay(*device_, implementation, records,
+                               [&](std::vector<Launch>& launches) { follow(timed, launches); });
   for (size_t count = 0; count < verdicts.size(); ++count) {
     if (const auto& verdict = verdicts[count]) {
       throw WrongOutput(fmt::format("known answer {}: {}", count, *verdict));
@@ -161,8 +219,12 @@ void Bench::sample(Trial& trial, Measurement& measurement) const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
   Samples samples;
+  auto watch = sensors_ ? std::optional(ClockWatch(*sensors_, rated_mhz_)) : std::nullopt;
   while (!samples.are_enough(settings_.stopping, wall_s())) {
     samples.add(run_or_throw(trial, Clock::whole_job, !settings_.warm).front());
+    if (watch) {
+      watch->look();
+    }
   }
 
   std::vector<Samples> by_stage(measurement.stages.size());
@@ -179,6 +241,27 @@ void Bench::sample(Trial& trial, Measurement& measurement) const {
     measurement.stages[i].median_ns = by_stage[i].median_ns();
   }
   measurement.samples = std::move(samples);
+  if (watch) {
+    measurement.sm_clock_mhz = watch->median_mhz();
+    measurement.throttled = watch->throttled();
+  }
+}
+
+/// Checking would be counted too, so these runs go back to back, and the last is checked.
+std::optional<double> Bench::joules_of_run(Trial& trial) const {
+  if (!settings_.energy || !sensors_ || !sensors_->energy_joules()) {
+    return std::nullopt;
+  }
+  trial.poison();
+  const auto run = [&] {
+    device_->run(trial.job(), Clock::whole_job);
+    heartbeat();
+  };
+  const std::optional<double> joules = measure_joules(*sensors_, run, energy_window);
+  if (const auto fault = trial.find_fault()) {
+    throw WrongOutput(*fault);
+  }
+  return joules;
 }
 
 const std::optional<Counts>& Bench::counts(const Implementation& implementation) {

@@ -8,8 +8,15 @@
 #include "harness/plan.hpp"
 #include "harness/trial.hpp"
 #include "kat/known_answers.hpp"
+#include "kernels/hw/sensors.hpp"
 
 namespace pqbench {
+
+enum class Purpose : uint8_t {
+  measure,
+  check,    ///< The same checks, untimed, on as few runs as they need. A card checks both paths.
+  profile,  ///< The checks, and then one run that a profiler sees.
+};
 
 class Bench {
  public:
@@ -17,28 +24,31 @@ class Bench {
   Bench(Backend backend, const Settings& settings);
 
   /// Throws DeviceError after a fault, when the process can do no more.
-  Measurement measure(const Configuration& configuration) { return run(configuration, true); }
-
-  /// The same checks, on as few runs as they need, and untimed.
-  Measurement check(const Configuration& configuration) { return run(configuration, false); }
+  Measurement run(const Configuration& configuration, Purpose purpose);
 
   /// For each record, what was wrong, if anything. Throws Unsupported, or DeviceError.
   std::vector<std::optional<std::string>> replay_records(const Configuration& configuration,
                                                          std::span<const Record> records);
 
  private:
-  Measurement run(const Configuration& configuration, bool sampled);
-  void shape(const Configuration& configuration, std::vector<Launch>& launches);
+  [[nodiscard]] std::vector<std::optional<Path>> paths_checked() const;
+  Measurement run_on_path(const Configuration& configuration, Purpose purpose,
+                          std::optional<Path> path);
+  void shape(const Configuration& configuration, std::optional<Path> path,
+             std::vector<Launch>& launches);
   std::vector<StageMeasurement> describe_stages(const Implementation& implementation,
-                                                const Job& job);
-  void pass_known_answers(const Implementation& implementation, const Job& timed);
+                                                const Slice& slice);
+  void pass_known_answers(const Implementation& implementation, const std::vector<Launch>& timed);
   void sample(Trial& trial, Measurement& measurement) const;
+  [[nodiscard]] std::optional<double> joules_of_run(Trial& trial) const;
   const std::optional<Counts>& counts(const Implementation& implementation);
   const Dataset& pool(const Workload& workload, size_t count);
 
   Backend backend_;
   Settings settings_;
   std::unique_ptr<Device> device_;
+  std::optional<Sensors> sensors_;  ///< A card's.
+  unsigned rated_mhz_ = 0;
   std::map<std::string, KnownAnswers> known_answers_;
   std::map<const Implementation*, std::optional<Counts>> counts_;
   Dataset pool_;  ///< The last workload's: a sweep takes workloads in turn.

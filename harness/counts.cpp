@@ -33,9 +33,9 @@ std::optional<Counts> count_operations(const Implementation& implementation) {
   }
   const auto host = open_host_device(Backend::cpu);
   Trial trial(*host, *copy, make_pool(workload, 0, 1), 1, batch);
-  choose_shapes(*host, trial.job().launches, {}, {});
+  choose_shapes(*host, trial.launches(), {}, {});
   WorkCounts work;
-  for (const Launch& launch : trial.job().launches) {
+  for (const Launch& launch : trial.launches()) {
     count_work(launch, work);
   }
   const auto per_item = [&](Work kind) { return static_cast<double>(work[kind]) / batch; };

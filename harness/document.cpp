@@ -26,7 +26,10 @@ Json settings_fields(const Settings& settings) {
           {"min_time", rule.min_time_s},
           {"max_noise", rule.max_noise_percent},
           {"timeout", rule.timeout_s},
-          {"warm", settings.warm}};
+          {"warm", settings.warm},
+          {"energy", settings.energy},
+          {"path", settings.path ? path_name(*settings.path) : "auto"},
+          {"slices", settings.slices ? Json(*settings.slices) : Json("auto")}};
 }
 
 Json plan_fields(const std::vector<Configuration>& plan) {

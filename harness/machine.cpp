@@ -10,6 +10,7 @@
 #include "kernels/hw/advice.hpp"
 #include "kernels/hw/device.hpp"
 #include "kernels/hw/errors.hpp"
+#include "kernels/hw/sensors.hpp"
 
 namespace pqbench {
 namespace {
@@ -32,22 +33,29 @@ Json device_fields(const DeviceFacts& facts) {
       {"ceilings", nullptr}};
 }
 
-/// Lists the cards, and opens one of them if it is there.
-Json probe_cards(std::optional<unsigned> to_open) {
+/// Lists the cards, and opens one of them if it is there. Its sensors follow the list.
+Json survey_cards(std::optional<unsigned> to_open, Survey survey) {
+  const std::vector<DeviceFacts> cards = describe_cards();
+  Json found{{"cards", Json::array()}};
+  std::ranges::transform(cards, std::back_inserter(found["cards"]), device_fields);
+  const auto card = to_open && *to_open < cards.size() ? open_card(*to_open) : nullptr;
+  if (card && survey == Survey::full) {
+    const Ceilings ceilings = measure_ceilings(*card);
+    for (const CeilingField& field : ceiling_fields) {
+      found["cards"][*to_open]["ceilings"][field.key] = or_null(ceilings.*field.rate);
+    }
+    const Sensors sensors(*cards[*to_open].pci_address);
+    found["lacks_clock"] = !sensors.sm_clock_mhz();
+    found["lacks_energy"] = !sensors.energy_joules();
+  }
+  return found;
+}
+
+Json probe_cards(std::optional<unsigned> to_open, Survey survey) {
   Json cards;
   const bool finished =
       run_in_worker({.count = 1,
-                     .run =
-                         [&](size_t /*index*/) {
-                           Json list = Json::array();
-                           for (const DeviceFacts& facts : describe_cards()) {
-                             list.push_back(device_fields(facts));
-                           }
-                           if (to_open && *to_open < list.size()) {
-                             open_card(*to_open);
-                           }
-                           return list;
-                         },
+                     .run = [&](size_t /*index*/) { return survey_cards(to_open, survey); },
                      .on_result = [&](size_t /*index*/, const Json& list) { cards = list; },
                      .on_failure = [](size_t /*index*/,
                                       const std::string& reason) { throw DeviceError(reason); }},
@@ -60,13 +68,14 @@ Json probe_cards(std::optional<unsigned> to_open) {
 
 }  // namespace
 
-Machine find_machine(const Settings& settings) {
+Machine find_machine(const Settings& settings, Survey survey) {
   const Backend wanted = settings.backend.value_or(Backend::cuda);
   if (wanted != Backend::cuda) {
     open_host_device(wanted);
     return {wanted, processor_fields()};
   }
-  const Json cards = probe_cards(settings.device);
+  const Json found = probe_cards(settings.device, survey);
+  const Json& cards = found["cards"];
   if (cards.empty() && settings.backend) {
     throw DeviceError(
         "there is no NVIDIA card or driver here: --backend emulator checks the kernels without "
@@ -80,10 +89,22 @@ Machine find_machine(const Settings& settings) {
     throw UsageError(fmt::format("there is no card {}: this machine has {}, counted from 0",
                                  settings.device, cards.size()));
   }
-  return {Backend::cuda, cards[settings.device]};
+  return {Backend::cuda, cards[settings.device], false, found.value("lacks_clock", false),
+          found.value("lacks_energy", false)};
 }
 
-Json card_list() { return probe_cards(std::nullopt); }
+Ceilings ceilings_of(const Json& device) {
+  Ceilings ceilings;
+  const Json rates = device.value("ceilings", Json());
+  for (const CeilingField& field : ceiling_fields) {
+    if (rates.contains(field.key) && rates[field.key].is_number()) {
+      ceilings.*field.rate = rates[field.key].get<double>();
+    }
+  }
+  return ceilings;
+}
+
+Json card_list() { return probe_cards(std::nullopt, Survey::brief)["cards"]; }
 
 Json processor_fields() { return device_fields(describe_processor()); }
 

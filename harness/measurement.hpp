@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/timing.hpp"
+#include "harness/settings.hpp"
 #include "kernels/hw/kernel.hpp"
 
 namespace pqbench {
@@ -37,6 +37,11 @@ struct Measurement {
   Samples samples{};  ///< None unless the status is `ok` and the back end is timed.
   std::vector<StageMeasurement> stages{};
   std::optional<Counts> counts{};
+  std::optional<Path> path{};
+  std::optional<size_t> slices{};
+  std::optional<unsigned> sm_clock_mhz{};
+  std::optional<bool> throttled{};
+  std::optional<double> joules_per_op{};
 };
 
 }  // namespace pqbench

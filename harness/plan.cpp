@@ -18,8 +18,8 @@ bool is_kem_op(const Implementation* implementation) {
   return op == "keygen" || op == "encaps" || op == "decaps";
 }
 
-/// Keeps the KEM operations, and a bare shape's own. If that would be none, the default yields to
-/// the operations that have all the axes given.
+/// Keeps the KEM operations, and a bare shape's own. Where a scheme has none, the default yields to
+/// its operations that have all the axes given.
 void keep_default_ops(Chosen& chosen, const Selection& selection) {
   const std::vector<std::string> kems = Registry::instance().kem_schemes();
   const auto is_other_op = [&](const Implementation* implementation) {
@@ -31,11 +31,17 @@ void keep_default_ops(Chosen& chosen, const Selection& selection) {
       return selection.names.contains(axis.name) && !axis.value(*implementation);
     });
   };
-  if (std::ranges::all_of(chosen, is_other_op)) {
-    std::erase_if(chosen, lacks_an_axis);
-  } else {
-    std::erase_if(chosen, is_other_op);
+  std::set<std::string> with_default_op;
+  for (const Implementation* implementation : chosen) {
+    if (!is_other_op(implementation)) {
+      with_default_op.insert(implementation->workload->scheme);
+    }
   }
+  std::erase_if(chosen, [&](const Implementation* implementation) {
+    return is_other_op(implementation) &&
+           (with_default_op.contains(implementation->workload->scheme) ||
+            lacks_an_axis(implementation));
+  });
 }
 
 /// One origin's scheme, op and method, with the values of whichever other axes `selection` gives.

@@ -12,7 +12,7 @@ Verdicts replay_batch(Device& device, const Implementation& implementation,
   const size_t count = records.size();
   Trial trial(device, implementation, make_dataset(*implementation.workload, records), count,
               count);
-  shape(trial.job().launches);
+  shape(trial.launches());
   const int thread_orders = implementation.backend == Backend::emulator ? 2 : 1;
   for (int run = 0; run < thread_orders; ++run) {
     if (const auto fault = trial.run(Clock::whole_job, /*flush_cache=*/false).fault) {

@@ -105,7 +105,9 @@ std::string command(const Configuration& configuration, const Settings& settings
   add_if(rule.max_noise_percent != usual.stopping.max_noise_percent, "max-noise",
          rule.max_noise_percent);
   add_if(rule.timeout_s != usual.stopping.timeout_s, "timeout", rule.timeout_s);
-  return text + (settings.warm ? " --warm" : "");
+  add_if(settings.path.has_value(), "path", path_name(settings.path.value_or(Path::latency)));
+  add_if(settings.slices.has_value(), "slices", settings.slices.value_or(0));
+  return text + (settings.warm ? " --warm" : "") + (settings.energy ? " --energy" : "");
 }
 
 }  // namespace
@@ -174,7 +176,8 @@ Json make_row(const Configuration& configuration, const Settings& settings,
   row["warm"] = only_if(implementation.backend == Backend::cuda, settings.warm);
   add_times(row, measurement.samples, configuration.batch);
 
-  row["path"] = nullptr;
+  row["path"] = measurement.path ? Json(path_name(*measurement.path)) : Json();
+  row["slices"] = or_null(measurement.slices);
   row["device_bytes"] = or_null(measurement.device_bytes);
   row["cpu_threads"] =
       only_if(implementation.backend == Backend::cpu && !implementation.origin.owns_threads,
@@ -183,10 +186,15 @@ Json make_row(const Configuration& configuration, const Settings& settings,
   row["multiply_adds"] = or_null(workload.cost.multiply_adds);
   row["bytes_moved"] = workload.bytes_moved();
   add_counts(row, measurement.counts);
-  for (const char* unmeasured :
-       {"throttled", "sm_clock_mhz", "joules_per_op", "limit_ops_per_s", "bound"}) {
-    row[unmeasured] = nullptr;
-  }
+  row["throttled"] = or_null(measurement.throttled);
+  row["sm_clock_mhz"] = or_null(measurement.sm_clock_mhz);
+  row["joules_per_op"] = or_null(measurement.joules_per_op);
+  const std::optional<Limit> limit =
+      implementation.backend == Backend::cuda
+          ? find_limit(settings.ceilings, implementation, settings.warm)
+          : std::nullopt;
+  row["limit_ops_per_s"] = limit ? Json(std::round(limit->ops_per_s)) : Json();
+  row["bound"] = limit ? Json(limit->bound) : Json();
 
   Json stages;
   for (const StageMeasurement& stage : measurement.stages) {

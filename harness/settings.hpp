@@ -7,10 +7,16 @@
 #include <string>
 #include <string_view>
 
+#include "harness/ceilings.hpp"
 #include "harness/timing.hpp"
 #include "kernels/hw/kernel.hpp"
 
 namespace pqbench {
+
+/// Whether a stage gives each sponge a warp, or a thread.
+enum class Path : uint8_t { latency, throughput };
+
+const char* path_name(Path path);
 
 struct Settings {
   static constexpr size_t whole_batch = SIZE_MAX;
@@ -22,6 +28,10 @@ struct Settings {
   double hang_limit_s = 60;
   StoppingRule stopping;
   bool warm = false;
+  bool energy = false;
+  std::optional<Path> path;      ///< Empty: what suits each stage's share of the batch.
+  std::optional<size_t> slices;  ///< Empty: what suits the workload and the batch.
+  Ceilings ceilings;             ///< No setting, but the run's own card's, once measured.
 
   /// Throws UsageError for a value that the setting cannot take.
   void set(std::string_view name, std::string_view value);
@@ -29,7 +39,7 @@ struct Settings {
 
 struct Setting {
   /// The commands that take it. Each takes those of the ones before it too.
-  enum class From : uint8_t { list, verify, sweep };
+  enum class From : uint8_t { list, verify, profile, sweep };
 
   const char* name;
   const char* value_name;  ///< Null for a switch.
@@ -38,6 +48,6 @@ struct Setting {
   void (*apply)(Settings&, std::string_view);
 };
 
-extern const std::array<Setting, 10> setting_table;
+extern const std::array<Setting, 13> setting_table;
 
 }  // namespace pqbench

@@ -5,17 +5,31 @@
 #include <algorithm>
 
 #include "kernels/hw/errors.hpp"
+#include "kernels/sizes.hpp"
 
 namespace pqbench {
 namespace {
 
 constexpr size_t max_grid = INT32_MAX;
 
-size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
+/// The default, or the largest smaller block whose shared memory this card has.
+unsigned usual_block(Device& device, const Kernel& kernel) {
+  const KernelTraits& traits = kernel.traits;
+  for (unsigned block = traits.default_block; block > traits.block_multiple;
+       block -= traits.block_multiple) {
+    try {
+      device.prepare(kernel, block);
+      return block;
+    } catch (
+        const Unsupported&) {  // NOLINT(bugprone-empty-catch): the smallest will give its reason.
+    }
+  }
+  return traits.block_multiple;
+}
 
 Shape choose_shape(Device& device, const Launch& launch, Amount grid, Amount block) {
   const KernelTraits& traits = launch.kernel.traits;
-  const size_t threads = block.is_auto() ? traits.default_block : block.number;
+  const size_t threads = block.is_auto() ? usual_block(device, launch.kernel) : block.number;
   if (threads % traits.block_multiple != 0 || threads > traits.max_block) {
     throw Unsupported(fmt::format("stage {} takes blocks in multiples of {} threads, up to {}",
                                   launch.name, traits.block_multiple, traits.max_block));
@@ -36,6 +50,49 @@ Shape choose_shape(Device& device, const Launch& launch, Amount grid, Amount blo
 }
 
 }  // namespace
+
+size_t choose_slices(const Device& device, const Configuration& configuration) {
+  // Enough that a copy's start does not show, and few enough that queueing them does not.
+  constexpr size_t slice_bytes = size_t{8} << 20;
+  constexpr size_t most = 64;
+  const Implementation& implementation = *configuration.implementation;
+  const Workload& workload = *implementation.workload;
+  size_t slices = 1;
+  if (implementation.from_host) {
+    slices = configuration.batch / divide_up(slice_bytes, workload.bytes_moved());
+  } else if (workload.slice_per_sm != 0 && configuration.grid.is_auto()) {
+    slices = divide_up(configuration.batch, workload.slice_per_sm * device.sm_count());
+  }
+  return std::clamp<size_t>(slices, 1, most);
+}
+
+void choose_paths(const Device& device, std::vector<Launch>& launches, std::optional<Path> path) {
+  // Past this, warps queue for an SM's shuffles for longer than a thread takes alone.
+  const size_t sponges_per_sm = getenv("PQ_FEW") ? atoi(getenv("PQ_FEW")) : 16;
+  for (Launch& launch : launches) {
+    const bool has_few = launch.threads <= sponges_per_sm * device.sm_count();
+    if (launch.by_warp && (path ? path == Path::latency : has_few)) {
+      launch.kernel = *launch.by_warp;
+      launch.threads *= warp_size;
+      launch.is_by_warp = true;
+    }
+  }
+}
+
+std::optional<Path> path_taken(const std::vector<Launch>& launches) {
+  if (std::ranges::none_of(launches,
+                           [](const Launch& launch) { return launch.by_warp.has_value(); })) {
+    return std::nullopt;
+  }
+  return std::ranges::any_of(launches, &Launch::is_by_warp) ? Path::latency : Path::throughput;
+}
+
+void follow(const std::vector<Launch>& model, std::vector<Launch>& launches) {
+  for (size_t i = 0; i < launches.size(); ++i) {
+    launches[i].kernel = model.at(i).kernel;
+    launches[i].shape = model[i].shape;
+  }
+}
 
 void choose_shapes(Device& device, std::vector<Launch>& launches, Amount grid, Amount block) {
   for (Launch& launch : launches) {

@@ -12,10 +12,7 @@ bool run_configurations(std::span<const Configuration> configurations, const Set
   Benches benches(settings);
   const auto run = [&](size_t index) {
     const Configuration& configuration = configurations[index];
-    Bench& bench = benches.of(configuration);
-    return make_row(
-        configuration, settings,
-        purpose == Purpose::measure ? bench.measure(configuration) : bench.check(configuration));
+    return make_row(configuration, settings, benches.of(configuration).run(configuration, purpose));
   };
   const auto on_failure = [&](size_t index, const std::string& reason) {
     on_row(make_row(configurations[index], settings, {.status = Status::failed, .reason = reason}));

@@ -4,12 +4,11 @@
 #include <functional>
 #include <span>
 
+#include "harness/bench.hpp"
 #include "harness/exit.hpp"
 #include "harness/row.hpp"
 
 namespace pqbench {
-
-enum class Purpose : uint8_t { measure, check };
 
 /// Calls `on_row` for each configuration as it finishes. False if interrupted.
 bool run_configurations(std::span<const Configuration> configurations, const Settings& settings,

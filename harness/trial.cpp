@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/hw/parallel.hpp"
+#include "kernels/sizes.hpp"
 #include "schemes/symmetric.hpp"
 
 namespace pqbench {
@@ -25,25 +26,25 @@ const Bytes& guard_pattern() {
 }  // namespace
 
 Trial::Trial(Device& device, const Implementation& implementation, const Dataset& data, size_t pool,
-             size_t batch)
+             size_t batch, size_t slices)
     : device_(device), pool_(pool), batch_(batch) {
   noise_ = upload(guard_pattern());
   const Workload& workload = *implementation.workload;
-  Batch bound{.count = batch, .buffers = {}, .allocate = [&](size_t items, size_t bytes) {
-                std::byte* scratch =
-                    allocate_guarded("scratch memory", items * bytes, Place::device);
-                scratch_.push_back({scratch, items * bytes, noise_, guard_bytes});
-                return scratch;
-              }};
+  std::vector<Placed> buffers;
+  buffers.reserve(workload.outputs.size() + workload.inputs.size());
   for (size_t i = 0; i < workload.outputs.size(); ++i) {
-    bound.buffers[workload.outputs[i].name] = add_buffer(workload.outputs[i], Watched::Role::output,
-                                                         data.outputs[i], implementation.from_host);
+    buffers.push_back(add_buffer(workload.outputs[i], Watched::Role::output, data.outputs[i],
+                                 implementation.from_host));
   }
   for (size_t i = 0; i < workload.inputs.size(); ++i) {
-    bound.buffers[workload.inputs[i].name] = add_buffer(workload.inputs[i], Watched::Role::input,
-                                                        data.inputs[i], implementation.from_host);
+    buffers.push_back(add_buffer(workload.inputs[i], Watched::Role::input, data.inputs[i],
+                                 implementation.from_host));
   }
-  job_.launches = implementation.plan(bound);
+  // Whole warps' worth of items keep every slice as aligned as its kernels expect.
+  const size_t length = round_up(divide_up(batch, slices), warp_size);
+  for (size_t first = 0; first < batch; first += length) {
+    add_slice(implementation, buffers, first, std::min(length, batch - first));
+  }
 
   std::ranges::stable_sort(watched_, {}, &Watched::role);
   for (const Watched& watched : watched_) {
@@ -55,6 +56,16 @@ Trial::Trial(Device& device, const Implementation& implementation, const Dataset
 }
 
 Trial::Outcome Trial::run(Clock clock, bool flush_cache) {
+  poison();
+  if (flush_cache) {
+    device_.flush_cache();
+  }
+  std::vector<double> times_ns = device_.run(job_, clock);
+  heartbeat();
+  return {std::move(times_ns), find_fault()};
+}
+
+void Trial::poison() {
   // The complement of the right answer: no byte that the job skips can pass.
   for (const Region& region : inverted_before_run_) {
     device_.fill(region, std::byte{0xFF});
@@ -63,18 +74,15 @@ Trial::Outcome Trial::run(Clock clock, bool flush_cache) {
   for (const Region& region : scratch_) {
     device_.fill(region, static_cast<std::byte>(runs_));
   }
-  if (flush_cache) {
-    device_.flush_cache();
-  }
-  Outcome outcome{.times_ns = device_.run(job_, clock), .fault = std::nullopt};
-  heartbeat();
+}
 
+std::optional<std::string> Trial::find_fault() const {
   std::vector<Region> regions(watched_.size());
   std::ranges::transform(watched_, regions.begin(), &Watched::region);
   if (const auto mismatch = device_.find_mismatch(regions)) {
-    outcome.fault = watched_[mismatch->region].describe(mismatch->offset);
+    return watched_[mismatch->region].describe(mismatch->offset);
   }
-  return outcome;
+  return std::nullopt;
 }
 
 std::vector<std::optional<std::string>> Trial::wrong_items() const {
@@ -136,7 +144,8 @@ std::byte* Trial::allocate_guarded(const std::string& name, size_t bytes, Place 
   return start;
 }
 
-Items Trial::add_buffer(const Buffer& buffer, Watched::Role role, ByteView items, bool from_host) {
+Trial::Placed Trial::add_buffer(const Buffer& buffer, Watched::Role role, ByteView items,
+                                bool from_host) {
   const size_t bytes = buffer.items(batch_) * buffer.bytes;
   const size_t period = buffer.items(pool_) * buffer.bytes;
   const Region on_device{allocate_guarded(buffer.name, bytes, Place::device), bytes,
@@ -149,15 +158,48 @@ Items Trial::add_buffer(const Buffer& buffer, Watched::Role role, ByteView items
   if (from_host) {
     checked.data = allocate_guarded(buffer.name, bytes, Place::pinned_host);
     if (is_output) {
-      job_.copies_out.push_back({checked.data, on_device.data, bytes});
       inverted_before_run_.push_back(checked);
     } else {
-      job_.copies_in.push_back({on_device.data, checked.data, bytes});
       watched_.push_back({role, buffer.name, buffer.bytes, on_device});
     }
   }
   watched_.push_back({role, buffer.name, buffer.bytes, checked});
-  return {on_device.data, buffer.shared ? 0 : buffer.bytes};
+  return {buffer,
+          is_output,
+          {on_device.data, buffer.shared ? 0 : buffer.bytes},
+          from_host ? checked.data : nullptr};
+}
+
+void Trial::add_slice(const Implementation& implementation, const std::vector<Placed>& buffers,
+                      size_t first, size_t count) {
+  // A slice takes over the scratch of the one that it follows in its stream, and asks for no more.
+  const size_t index = job_.slices.size();
+  size_t next_reused = index % Job::streams * (scratch_.size() / Job::streams);
+  Batch batch{.count = count, .buffers = {}, .allocate = [&](size_t items, size_t bytes) {
+                if (index >= Job::streams) {
+                  return scratch_.at(next_reused++).data;
+                }
+                std::byte* scratch =
+                    allocate_guarded("scratch memory", items * bytes, Place::device);
+                scratch_.push_back({scratch, items * bytes, noise_, guard_bytes});
+                return scratch;
+              }};
+  Slice& slice = job_.slices.emplace_back();
+  for (const auto& [buffer, is_output, whole, on_host] : buffers) {
+    const size_t offset = first * whole.stride;
+    const size_t bytes = buffer.items(count) * buffer.bytes;
+    batch.buffers[buffer.name] = whole.from(offset);
+    if (on_host == nullptr || (buffer.shared && index > 0)) {
+      continue;
+    }
+    if (is_output) {
+      slice.copies_out.push_back({on_host + offset, whole.base + offset, bytes});
+    } else {
+      (buffer.shared ? job_.shared_copies : slice.copies_in)
+          .push_back({whole.base + offset, on_host + offset, bytes});
+    }
+  }
+  slice.launches = implementation.plan(batch);
 }
 
 }  // namespace pqbench

@@ -14,9 +14,10 @@ namespace pqbench {
 
 class Trial {
  public:
-  /// The batch repeats the first `pool` items of `data`. Throws Unsupported if it does not fit.
+  /// The batch repeats the first `pool` items of `data`. It is cut into at most so many slices.
+  /// Throws Unsupported if it does not fit.
   Trial(Device& device, const Implementation& implementation, const Dataset& data, size_t pool,
-        size_t batch);
+        size_t batch, size_t slices = 1);
 
   struct Outcome {
     std::vector<double> times_ns;
@@ -27,10 +28,17 @@ class Trial {
   /// launches must have been given their shapes.
   Outcome run(Clock clock, bool flush_cache);
 
+  /// For a caller that runs the job itself: what `run` does before it, and after.
+  void poison();
+  [[nodiscard]] std::optional<std::string> find_fault() const;
+
   /// After a run: for each item, its first wrong output byte, if it has one.
   [[nodiscard]] std::vector<std::optional<std::string>> wrong_items() const;
 
   [[nodiscard]] Job& job() { return job_; }
+
+  /// The first slice's, which no other is longer than.
+  [[nodiscard]] std::vector<Launch>& launches() { return job_.slices.front().launches; }
 
   /// Inputs, outputs and scratch on the device, without what the checking needs.
   [[nodiscard]] size_t device_bytes() const { return device_bytes_; }
@@ -48,10 +56,20 @@ class Trial {
     [[nodiscard]] std::string describe(size_t offset) const;
   };
 
+  /// A buffer of the whole batch, and its pinned twin under `scope=host`.
+  struct Placed {
+    const Buffer& buffer;
+    bool is_output;
+    Items on_device;
+    std::byte* on_host;
+  };
+
   std::byte* allocate(size_t bytes, Place place);
   const std::byte* upload(ByteView bytes);
   std::byte* allocate_guarded(const std::string& name, size_t bytes, Place place);
-  Items add_buffer(const Buffer& buffer, Watched::Role role, ByteView items, bool from_host);
+  Placed add_buffer(const Buffer& buffer, Watched::Role role, ByteView items, bool from_host);
+  void add_slice(const Implementation& implementation, const std::vector<Placed>& buffers,
+                 size_t first, size_t count);
 
   Device& device_;
   size_t pool_;

@@ -1,7 +1,8 @@
-// The SHA-3 functions (FIPS 202, section 6) on messages of whole 64-bit words, a thread to each.
+// The SHA-3 functions (FIPS 202, section 6) on messages of whole 64-bit words, a thread or a warp
+// to each.
 #pragma once
 
-#include "kernels/keccak.hpp"
+#include "kernels/keccak_warp.hpp"
 
 namespace pqbench::PQ_TARGET::keccak {
 
@@ -47,10 +48,41 @@ struct Sponge {
     return state;
   }
 
+  /// The same by a whole warp. Each block is read while the one before is permuted.
+  template <class Message>
+  static PQ_DEVICE WarpState digest_by_warp(unsigned words, uint32_t end, Message message) {
+    const unsigned lane = hw::lane();
+    const auto padded_block = [&](unsigned first) {
+      const unsigned i = first + lane;
+      const uint32_t last_bit = lane == rate - 1 && i >= words ? 0x80000000 : 0;
+      return lane >= rate ? Word{}
+             : i < words  ? message(i)
+                          : Word{{i == words ? end : 0, last_bit}};
+    };
+    Word next = padded_block(0);
+    WarpState state;
+    PQ_UNROLL_BY(1)
+    for (unsigned first = 0; first <= words; first += rate) {
+      state.word = state.word ^ next;
+      next = padded_block(first + rate);
+      state.permute();
+    }
+    return state;
+  }
+
   /// The state, not yet permuted, for a 32-byte seed in global memory and a short ending.
   static PQ_DEVICE State seeded(const Word* seed, uint32_t end) {
     State state{};
     absorb_last(state, 4, end, [&](unsigned i) { return hw::load(seed + i); });
+    return state;
+  }
+
+  static PQ_DEVICE WarpState seeded_by_warp(const Word* seed, uint32_t end) {
+    const unsigned lane = hw::lane();
+    const Word word = lane < 4 ? hw::load(seed + lane)
+                               : Word{{lane == 4 ? end : 0, lane == rate - 1 ? 0x80000000 : 0}};
+    WarpState state;
+    state.word = word;
     return state;
   }
 };
@@ -76,15 +108,21 @@ struct Hash {
     Items second_half{};  ///< Takes bytes 32 to 63, or is absent.
   };
 
+  static PQ_DEVICE unsigned words_in(const Args& args) {
+    return (args.prefix.base != nullptr ? seed_words : 0) +
+           static_cast<unsigned>(args.body_bytes / sizeof(Word));
+  }
+
+  static PQ_DEVICE auto message(const Args& args, size_t index) {
+    const bool has_prefix = args.prefix.base != nullptr;
+    const Word* body = hw::item<Word>(args.body, index) - (has_prefix ? seed_words : 0);
+    const Word* start = has_prefix ? hw::item<Word>(args.prefix, index) : body;
+    return [=](size_t i) { return hw::load((i < seed_words ? start : body) + i); };
+  }
+
   static PQ_DEVICE void run(const Args& args) {
-    const unsigned prefix_words = args.prefix.base != nullptr ? seed_words : 0;
-    const unsigned words = prefix_words + static_cast<unsigned>(args.body_bytes / sizeof(Word));
     for (size_t index = hw::grid_thread(); index < args.count; index += hw::grid_threads()) {
-      const Word* body = hw::item<Word>(args.body, index) - prefix_words;
-      const Word* start = prefix_words != 0 ? hw::item<Word>(args.prefix, index) : body;
-      const State state = Function::digest(words, args.ending, [&](size_t i) {
-        return hw::load((i < seed_words ? start : body) + i);
-      });
+      const State state = Function::digest(words_in(args), args.ending, message(args, index));
       PQ_UNROLL
       for (unsigned i = 0; i < seed_words; ++i) {
         hw::item<Word>(args.digest, index)[i] = state[i];
@@ -94,11 +132,29 @@ struct Hash {
       }
     }
   }
+
+  struct ByWarp {
+    static constexpr KernelTraits traits = warp_traits;
+    using Args = Hash::Args;
+
+    static PQ_DEVICE void run(const Args& args) {
+      hw::for_each_by_warp(args.count, [&](size_t index) {
+        const Word word =
+            Function::digest_by_warp(words_in(args), args.ending, message(args, index)).word;
+        const unsigned lane = hw::lane();
+        if (lane < seed_words) {
+          hw::item<Word>(args.digest, index)[lane] = word;
+        } else if (lane < 2 * seed_words && args.second_half.base != nullptr) {
+          hw::item<Word>(args.second_half, index)[lane - seed_words] = word;
+        }
+      });
+    }
+  };
 };
 
 template <class Function>
 Launch hash_stage(const char* name, const typename Hash<Function>::Args& arguments) {
-  return hw::launch<Hash<Function>>(name, arguments.count, arguments);
+  return hw::launch_by_thread_or_warp<Hash<Function>>(name, arguments.count, arguments);
 }
 
 }  // namespace pqbench::PQ_TARGET::keccak

@@ -2,15 +2,15 @@
 
 namespace pqbench {
 
-size_t Workload::bytes_moved() const {
+size_t item_bytes(const std::vector<Buffer>& buffers) {
   size_t bytes = 0;
-  for (const auto* buffers : {&inputs, &outputs}) {
-    for (const Buffer& buffer : *buffers) {
-      bytes += buffer.shared ? 0 : buffer.bytes;
-    }
+  for (const Buffer& buffer : buffers) {
+    bytes += buffer.shared ? 0 : buffer.bytes;
   }
   return bytes;
 }
+
+size_t Workload::bytes_moved() const { return item_bytes(inputs) + item_bytes(outputs); }
 
 Record expected_outputs(const Workload& workload, const Record& inputs) {
   std::vector<ByteView> in;

@@ -89,9 +89,15 @@ struct Workload {
   size_t emulated_answers = 100;  ///< How many known answers the emulator has time to replay.
   bool is_counted = false;        ///< Its kernels compute on the counting type.
 
+  /// For each SM, the items in a slice of a large batch, where slices that overlap are faster.
+  size_t slice_per_sm = 0;
+
   /// An item's own inputs and outputs.
   [[nodiscard]] size_t bytes_moved() const;
 };
+
+/// What one item has of these buffers, apart from any that the batch shares.
+size_t item_bytes(const std::vector<Buffer>& buffers);
 
 /// The expected outputs for a record that holds the workload's inputs at their right sizes.
 Record expected_outputs(const Workload& workload, const Record& inputs);

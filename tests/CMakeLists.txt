@@ -15,5 +15,6 @@ endif()
 set_target_properties(pqbench-faulty pqbench-tests PROPERTIES BUILD_RPATH "$ORIGIN/lib")
 
 add_subdirectory(plugins)
+add_subdirectory(sensors)
 
 add_test(NAME unit COMMAND pqbench-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

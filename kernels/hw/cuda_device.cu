@@ -2,20 +2,18 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "kernels/hw/advice.hpp"
+#include "kernels/hw/cuda_runner.hpp"
 #include "kernels/hw/device.hpp"
 #include "kernels/hw/errors.hpp"
 
 namespace pqbench {
 namespace {
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) {
-    throw DeviceError(std::string("CUDA: ") + cudaGetErrorString(status));
-  }
-}
+using cuda::check;
 
 unsigned attribute(cudaDeviceAttr which, unsigned card) {
   int value = 0;
@@ -28,6 +26,8 @@ DeviceFacts describe_card(unsigned card) {
   check(cudaGetDeviceProperties(&properties, static_cast<int>(card)));
   int driver = 0;
   check(cudaDriverGetVersion(&driver));
+  std::array<char, 32> pci_address{};
+  check(cudaDeviceGetPCIBusId(pci_address.data(), pci_address.size(), static_cast<int>(card)));
   // The clocks come from attributes because CUDA 13 dropped them from cudaDeviceProp.
   return {.name = properties.name,
           .memory_bytes = properties.totalGlobalMem,
@@ -36,7 +36,8 @@ DeviceFacts describe_card(unsigned card) {
           .sm_clock_mhz = attribute(cudaDevAttrClockRate, card) / 1000,
           .memory_clock_mhz = attribute(cudaDevAttrMemoryClockRate, card) / 1000,
           .l2_bytes = properties.l2CacheSize,
-          .driver_version = driver};
+          .driver_version = driver,
+          .pci_address = pci_address.data()};
 }
 
 /// Calls `visit(i, i % period)` for every i < count, with two divisions a thread in all.
@@ -89,7 +90,7 @@ bool is_in_whole_words(const Region& region) {
          0;
 }
 
-/// Everything runs in the default stream, in the order of the calls.
+/// Everything is ordered by the default stream, as it was called.
 class Card final : public Device {
  public:
   explicit Card(unsigned index) : index_(index), facts_(describe_card(index)) {
@@ -107,8 +108,6 @@ class Card final : public Device {
     flush_buffer_ = allocate(flush_bytes(), Place::device);
     first_mismatch_ = allocate(sizeof(MismatchKey), Place::device);
   }
-
-  ~Card() override { std::ranges::for_each(events_, cudaEventDestroy); }
 
   unsigned sm_count() const override { return *facts_.sm_count; }
 
@@ -185,57 +184,10 @@ class Card final : public Device {
 
   void flush_cache() override { check(cudaMemsetAsync(flush_buffer_.get(), 0, flush_bytes())); }
 
-  std::vector<double> run(const Job& job, Clock clock) override {
-    size_t marks = 0;
-    const auto mark = [&] { check(cudaEventRecord(event(marks++))); };
-    const auto end_stage = [&] {
-      if (clock == Clock::each_stage) {
-        mark();
-      }
-    };
-    const auto copy_stage = [&](const std::vector<Copy>& copies) {
-      for (const Copy& copy : copies) {
-        check(cudaMemcpyAsync(copy.to, copy.from, copy.bytes, cudaMemcpyDefault));
-      }
-      if (!copies.empty()) {
-        end_stage();
-      }
-    };
-
-    mark();
-    copy_stage(job.copies_in);
-    for (const Launch& launch : job.launches) {
-      start(launch);
-      end_stage();
-    }
-    copy_stage(job.copies_out);
-    if (clock == Clock::whole_job) {
-      mark();
-    }
-    check(cudaDeviceSynchronize());
-
-    std::vector<double> times_ns;
-    for (size_t i = 1; i < marks; ++i) {
-      float elapsed_ms = 0;
-      check(cudaEventElapsedTime(&elapsed_ms, events_[i - 1], events_[i]));
-      times_ns.push_back(1e6 * elapsed_ms);
-    }
-    return times_ns;
-  }
+  std::vector<double> run(const Job& job, Clock clock) override { return runner_.run(job, clock); }
 
  private:
   static constexpr unsigned block_threads = 256;
-
-  /// A plug-in's stage is a host function that launches its own kernels.
-  static void start(const Launch& launch) {
-    void* arguments = const_cast<std::byte*>(launch.arguments.data());
-    if (launch.kernel.gpu_entry == nullptr) {
-      launch.kernel.host_entry(arguments);
-      return;
-    }
-    check(cudaLaunchKernel(launch.kernel.gpu_entry, launch.shape.grid, launch.shape.block,
-                           &arguments, launch.kernel.traits.shared_bytes(launch.shape.block)));
-  }
 
   unsigned blocks_for(const Region& region) const {
     return std::min<size_t>(region.bytes / (8 * block_threads) + 1, 8 * sm_count());
@@ -244,18 +196,11 @@ class Card final : public Device {
   /// Twice the cache, since its replacement is not strictly by age.
   size_t flush_bytes() const { return 2 * *facts_.l2_bytes; }
 
-  cudaEvent_t event(size_t index) {
-    if (index == events_.size()) {
-      check(cudaEventCreate(&events_.emplace_back()));
-    }
-    return events_[index];
-  }
-
   unsigned index_;
   DeviceFacts facts_;
   Memory flush_buffer_;
   Memory first_mismatch_;
-  std::vector<cudaEvent_t> events_;
+  cuda::Runner runner_;
 };
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/hw/kernel.hpp"
+#include "kernels/hw/job.hpp"
 
 namespace pqbench {
 
@@ -24,6 +24,7 @@ struct DeviceFacts {
   std::optional<unsigned> memory_clock_mhz{};
   std::optional<size_t> l2_bytes{};
   std::optional<unsigned> driver_version{};  ///< The newest CUDA that it runs: 13000 for 13.0.
+  std::optional<std::string> pci_address{};
 };
 
 struct KernelFacts {
@@ -47,21 +48,6 @@ struct Mismatch {
   size_t region;
   size_t offset;
 };
-
-struct Copy {
-  std::byte* to;
-  const std::byte* from;
-  size_t bytes;
-};
-
-/// All that one timed run does, in order.
-struct Job {
-  std::vector<Copy> copies_in;
-  std::vector<Launch> launches;
-  std::vector<Copy> copies_out;
-};
-
-enum class Clock : uint8_t { whole_job, each_stage };
 
 class Device {
  public:

@@ -53,6 +53,16 @@ inline uint32_t shuffle_xor(uint32_t value, unsigned distance) {
   return emulator::running->exchange({value})[(thread_index() ^ distance) % warp_size][0];
 }
 
+template <size_t count>
+std::array<Words<2>, count> gather(Words<2> mine, const std::array<unsigned, count>& lanes) {
+  const auto& all = emulator::running->exchange({mine.word[0], mine.word[1]});
+  std::array<Words<2>, count> theirs;
+  for (unsigned i = 0; i < count; ++i) {
+    theirs[i] = {all[lanes[i] % warp_size][0], all[lanes[i] % warp_size][1]};
+  }
+  return theirs;
+}
+
 template <class T>
 T load(const T* address) {
   return *address;

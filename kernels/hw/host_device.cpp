@@ -4,6 +4,7 @@
 #include <cstring>
 #include <fstream>
 #include <new>
+#include <utility>
 
 #include "kernels/hw/device.hpp"
 #include "kernels/hw/emulator.hpp"
@@ -68,16 +69,18 @@ class HostDevice : public Device {
   /// The host has no copies to make, and the reference has one stage: both clocks read the same.
   std::vector<double> run(const Job& job, Clock /*clock*/) override {
     const auto start = std::chrono::steady_clock::now();
-    execute(job.launches);
+    execute(job);
     const std::chrono::duration<double, std::nano> elapsed =
         std::chrono::steady_clock::now() - start;
     return {elapsed.count()};
   }
 
  private:
-  virtual void execute(const std::vector<Launch>& launches) {
-    for (const Launch& launch : launches) {
-      launch.kernel.host_entry(launch.arguments.data());
+  virtual void execute(const Job& job) {
+    for (const Slice& slice : job.slices) {
+      for (const Launch& launch : slice.launches) {
+        launch.kernel.host_entry(launch.arguments.data());
+      }
     }
   }
 
@@ -86,12 +89,30 @@ class HostDevice : public Device {
 };
 
 #ifdef PQ_HAS_EMULATOR
-/// Runs successive jobs in opposite thread orders.
+/// Runs successive jobs in opposite thread orders, and their branches as early and as late as they
+/// may come, so that a missing barrier or join shows.
 class EmulatedDevice final : public HostDevice {
-  void execute(const std::vector<Launch>& launches) override {
-    const auto order = jobs_++ % 2 == 0 ? emulator::Order::ascending : emulator::Order::descending;
-    for (const Launch& launch : launches) {
-      emulator::run(launch, order);
+  void execute(const Job& job) override {
+    const bool is_early = jobs_++ % 2 == 0;
+    const auto order = is_early ? emulator::Order::ascending : emulator::Order::descending;
+    std::vector<const Launch*> put_off;
+    const auto join = [&] {
+      for (const Launch* launch : std::exchange(put_off, {})) {
+        emulator::run(*launch, order);
+      }
+    };
+    for (const Slice& slice : job.slices) {
+      for (const Launch& launch : slice.launches) {
+        if (launch.joins) {
+          join();
+        }
+        if (is_early || launch.branch == 0) {
+          emulator::run(launch, order);
+        } else {
+          put_off.push_back(&launch);
+        }
+      }
+      join();
     }
   }
 

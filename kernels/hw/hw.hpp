@@ -145,6 +145,14 @@ Launch launch(const char* name, size_t threads, const typename K::Args& argument
           .threads = threads};
 }
 
+/// For a kernel that gives a thread to each of `count` things, and whose ByWarp gives a warp.
+template <class K>
+Launch launch_by_thread_or_warp(const char* name, size_t count, const typename K::Args& arguments) {
+  Launch stage = launch<K>(name, count, arguments);
+  stage.by_warp = erase_type<typename K::ByWarp>();
+  return stage;
+}
+
 /// For a kernel that gives a warp to each of `count` things.
 template <class K>
 Launch launch_by_warp(const char* name, const typename K::Args& arguments) {

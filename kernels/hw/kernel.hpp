@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -60,6 +61,17 @@ struct Launch {
   size_t threads = 0;         ///< As many as would finish the batch in one pass.
   bool holds_method = false;  ///< The `grid` and `block` axes apply to this stage.
   Shape shape{};              ///< Chosen by the harness.
+
+  /// A kernel with the same arguments that gives a warp to each thread's work, and ends sooner
+  /// where there is little. The harness may swap it in.
+  std::optional<Kernel> by_warp{};
+  bool is_by_warp = false;
+
+  /// Stages run in order, but one on a branch, from 1 to `branches`, may run beside those that
+  /// follow it, up to the next that joins.
+  static constexpr unsigned branches = 2;
+  unsigned branch = 0;
+  bool joins = false;
 };
 
 template <class Arguments>
@@ -73,6 +85,16 @@ std::vector<std::byte> pack_arguments(const Arguments& arguments) {
 /// Marks the stage that the `grid` and `block` axes shape.
 inline Launch method_stage(Launch launch) {
   launch.holds_method = true;
+  return launch;
+}
+
+inline Launch on_branch(unsigned branch, Launch launch) {
+  launch.branch = branch;
+  return launch;
+}
+
+inline Launch joining(Launch launch) {
+  launch.joins = true;
   return launch;
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/codec.hpp"
 #include "kernels/kyber/field.hpp"
 #include "kernels/sha3.hpp"
+#include "kernels/warp.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {
 
@@ -34,6 +35,17 @@ struct SampleMatrix {
     std::byte* matrices;  ///< Row after row, as 16-bit coefficients.
   };
 
+  static PQ_DEVICE std::pair<const keccak::Word*, uint32_t> seed_of(const Args& args,
+                                                                    size_t entry) {
+    const size_t index = entry / (args.k * args.k);
+    const auto place = static_cast<unsigned>(entry - index * args.k * args.k);
+    const unsigned i = place / args.k;
+    const unsigned j = place % args.k;
+    const auto* rho = hw::item<keccak::Word>(args.rho, index);
+    hw::declassify(rho, 32);
+    return {rho, keccak::Shake128::ending(args.transposed ? i | j << 8 : j | i << 8, 2)};
+  }
+
   /// Adds a block's 112 candidates to the `count` accepted so far. Gives the new count, up to 256.
   static PQ_DEVICE unsigned accept(const keccak::State& state, Row& row, unsigned count) {
     constexpr unsigned candidates = keccak::Shake128::rate * 64 / 12;
@@ -60,15 +72,8 @@ struct SampleMatrix {
     const unsigned lane = hw::lane();
     for (size_t first = hw::grid_thread() - lane; first < args.entries;
          first += hw::grid_threads()) {
-      const size_t entry = std::min(first + lane, args.entries - 1);
-      const size_t index = entry / (args.k * args.k);
-      const auto place = static_cast<unsigned>(entry - index * args.k * args.k);
-      const unsigned i = place / args.k;
-      const unsigned j = place % args.k;
-      hw::declassify(hw::item<keccak::Word>(args.rho, index), 32);
-      keccak::State state = keccak::Shake128::seeded(
-          hw::item<keccak::Word>(args.rho, index),
-          keccak::Shake128::ending(args.transposed ? i | j << 8 : j | i << 8, 2));
+      const auto [rho, ending] = seed_of(args, std::min(first + lane, args.entries - 1));
+      keccak::State state = keccak::Shake128::seeded(rho, ending);
 
       // Three blocks serve all but 1 entry in 120.
       for (unsigned count = 0; hw::any(count < degree);) {
@@ -86,6 +91,46 @@ struct SampleMatrix {
       hw::sync_warp();
     }
   }
+
+  /// A warp holds the state. Of a block's 168 bytes, each of 28 lanes judges six.
+  struct ByWarp {
+    static constexpr KernelTraits traits = keccak::warp_traits;
+    using Args = SampleMatrix::Args;
+
+    static PQ_DEVICE void run(const Args& args) {
+      const unsigned lane = hw::lane();
+      hw::for_each_by_warp(args.entries, [&](size_t entry) {
+        const auto [rho, ending] = seed_of(args, entry);
+        auto* out = reinterpret_cast<uint16_t*>(args.matrices + entry * poly_bytes);
+        keccak::WarpState state = keccak::Shake128::seeded_by_warp(rho, ending);
+        for (int32_t count = 0; count < int32_t{degree};) {
+          state.permute();
+          const auto words = hw::gather<2>(state.word, {6 * lane / 8, 6 * lane / 8 + 1});
+          const auto whole = [&](unsigned i) {
+            return uint64_t{words[i].word[1]} << 32 | words[i].word[0];
+          };
+          const unsigned shift = 48 * lane % 64;
+          const uint64_t bits = whole(0) >> shift | whole(1) << 1 << (63 - shift);
+          std::array<int32_t, 4> candidates;
+          int32_t accepted = 0;
+          PQ_UNROLL
+          for (unsigned i = 0; i < candidates.size(); ++i) {
+            candidates[i] = lane < 28 ? static_cast<int32_t>(bits >> 12 * i & 0xFFF) : q;
+            accepted += candidates[i] < q ? 1 : 0;
+          }
+          const WarpSums sums = sum_lanes(accepted);
+          int32_t place = count + sums.of_lower_lanes;
+          PQ_UNROLL
+          for (const int32_t candidate : candidates) {
+            if (candidate < q && place < int32_t{degree}) {
+              out[place++] = static_cast<uint16_t>(candidate);
+            }
+          }
+          count += sums.of_all;
+        }
+      });
+    }
+  };
 };
 
 /// PRF_eta (equation 4.3) for a run of nonces. A thread holds one polynomial's SHAKE256 state.
@@ -124,6 +169,28 @@ struct ExpandNoise {
       }
     }
   }
+
+  struct ByWarp {
+    static constexpr KernelTraits traits = keccak::warp_traits;
+    using Args = ExpandNoise::Args;
+
+    static PQ_DEVICE void run(const Args& args) {
+      using keccak::Shake256;
+      hw::for_each_by_warp(args.total, [&](size_t warp) {
+        const size_t index = warp / args.polys;
+        const auto poly = static_cast<unsigned>(warp - index * args.polys);
+        keccak::WarpState state = Shake256::seeded_by_warp(
+            hw::item<keccak::Word>(args.seed, index), Shake256::ending(args.first_nonce + poly, 1));
+        PQ_UNROLL_BY(1)
+        for (unsigned done = 0; done < words; done += Shake256::rate) {
+          state.permute();
+          if (const unsigned lane = hw::lane(); lane < Shake256::rate && done + lane < words) {
+            hw::item<keccak::Word>(args.noise, index)[poly * words + done + lane] = state.word;
+          }
+        }
+      });
+    }
+  };
 };
 
 }  // namespace pqbench::PQ_TARGET::kyber

@@ -27,6 +27,7 @@ class Pipeline {
 
   void encaps() {
     const Items pk = batch_[field::pk];
+    const Items matrix = sample_matrix(pk, true);
     Items m = batch_[field::encaps_coins];
     if (params_.round3) {
       const Items coins = std::exchange(m, batch_.scratch(seed_bytes));
@@ -34,40 +35,43 @@ class Pipeline {
     }
     const Items pk_hash = batch_.scratch_for(pk, seed_bytes);
     hash_key(pk_hash);
-    EncryptArgs args = prepare_encryption(pk, m, derive_coins(m, pk_hash));
+    EncryptArgs args = prepare_encryption(pk, matrix, m, derive_coins(m, pk_hash));
     args.key = key();
     args.status = params_.round3 ? Items{} : batch_[field::pk_status];
-    add(arithmetic_.encrypt(args));
+    add(joining(arithmetic_.encrypt(args)));
     derive_round3_secret();
   }
 
   void decaps() {
     const Items sk = batch_[field::sk];
+    const Items pk = sk.from(params_.sk_pk_offset());
     const Items m = batch_.scratch(seed_bytes);
-    decrypt(sk, m);
     Items rejection = sk.from(params_.sk_z_offset());
     if (!params_.round3) {
       const Items z = std::exchange(rejection, batch_.scratch(seed_bytes));
-      add(hash_stage<Shake256>("hash-ciphertext", {.count = count_,
-                                                   .prefix = z,
-                                                   .body = batch_[field::ct],
-                                                   .body_bytes = params_.ct_bytes(),
-                                                   .digest = rejection}));
+      add(on_branch(2, hash_stage<Shake256>("hash-ciphertext", {.count = count_,
+                                                                .prefix = z,
+                                                                .body = batch_[field::ct],
+                                                                .body_bytes = params_.ct_bytes(),
+                                                                .digest = rejection})));
     }
+    const Items matrix = sample_matrix(pk, true);
+    decrypt(sk, m);
     const Items r = derive_coins(m, sk.from(params_.sk_hash_offset()));
-    EncryptArgs args = prepare_encryption(sk.from(params_.sk_pk_offset()), m, r);
+    EncryptArgs args = prepare_encryption(pk, matrix, m, r);
     args.key = key();
     args.rejection = rejection;
-    add(arithmetic_.reencrypt(args));
+    add(joining(arithmetic_.reencrypt(args)));
     derive_round3_secret();
   }
 
   void pke_keygen() { generate_keys(batch_[inner::d], batch_[inner::sk], {}); }
 
   void pke_enc() {
+    const Items pk = batch_[field::pk];
     const EncryptArgs args =
-        prepare_encryption(batch_[field::pk], batch_[inner::m], batch_[inner::r]);
-    add(arithmetic_.encrypt(args));
+        prepare_encryption(pk, sample_matrix(pk, true), batch_[inner::m], batch_[inner::r]);
+    add(joining(arithmetic_.encrypt(args)));
   }
 
   void pke_dec() { decrypt(batch_[inner::sk], batch_[inner::m]); }
@@ -87,14 +91,14 @@ class Pipeline {
          .ending = params_.round3 ? Sha3_512::ending() : Sha3_512::ending(params_.k, 1),
          .digest = pk.from(params_.vector_bytes()),
          .second_half = sigma}));
-    const Items noise = expand_noise(sigma, 2 * params_.k, 0);
     const Items matrix = sample_matrix(pk, false);
-    add(arithmetic_.keygen({count_, matrix, noise, pk, sk, z}));
+    const Items noise = expand_noise(sigma, 2 * params_.k, 0);
+    add(joining(arithmetic_.keygen({count_, matrix, noise, pk, sk, z})));
   }
 
-  EncryptArgs prepare_encryption(Items pk, Items m, Items r) {
+  EncryptArgs prepare_encryption(Items pk, Items matrix, Items m, Items r) {
     const Items noise = expand_noise(r, params_.k, params_.k + 1);
-    return {count_, sample_matrix(pk, true), noise, pk, m, batch_[field::ct]};
+    return {count_, matrix, noise, pk, m, batch_[field::ct]};
   }
 
   void decrypt(Items sk, Items m) { add(arithmetic_.decrypt({count_, sk, batch_[field::ct], m})); }
@@ -157,16 +161,19 @@ class Pipeline {
   template <unsigned eta>
   void add_noise(const char* name, Items seed, unsigned first_nonce, unsigned polys, Items noise) {
     const size_t total = count_ * polys;
-    add(hw::launch<ExpandNoise<eta>>(name, total, {total, polys, first_nonce, seed, noise}));
+    add(hw::launch_by_thread_or_warp<ExpandNoise<eta>>(name, total,
+                                                       {total, polys, first_nonce, seed, noise}));
   }
 
+  /// It needs only the public seed, so it runs beside the hashes that follow.
   Items sample_matrix(Items pk, bool transposed) {
     const size_t item_entries = size_t{params_.k} * params_.k;
     const size_t entries = batch_.count_of(pk) * item_entries;
     const Items matrix = batch_.scratch_for(pk, item_entries * poly_bytes);
-    add(hw::launch<SampleMatrix>(
-        "sample-matrix", entries,
-        {entries, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base}));
+    add(on_branch(
+        1, hw::launch_by_thread_or_warp<SampleMatrix>(
+               "sample-matrix", entries,
+               {entries, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base})));
     return matrix;
   }
 

@@ -38,9 +38,11 @@ class Pipeline : public StageList {
     const Items sk = batch_[field::sk];
     add(hash_stage<Shake128>("hash-seed",
                              {.count = count_, .body = coins, .digest = matrix_seed(pk)}));
+    const Items matrix = sample_matrix(pk);
     const Items noise = sample_secret(coins.from(seed_bytes));
-    add_product<typename Own::Keygen>(
-        "product-keygen", {count_, sample_matrix(pk), noise, pk, sk, coins.from(2 * seed_bytes)});
+    add_product<typename Own::Keygen>("product-keygen",
+                                      {count_, matrix, noise, pk, sk, coins.from(2 * seed_bytes)});
+    launches_.back().joins = true;
     hash("hash-key", pk, params.pk_bytes(), sk.from(params.sk_hash_offset()));
   }
 
@@ -48,16 +50,19 @@ class Pipeline : public StageList {
     const Items pk = batch_[field::pk];
     const Items m = batch_.scratch(seed_bytes);
     const Items pk_hash = batch_.scratch_for(pk, seed_bytes);
+    const Items matrix = sample_matrix(pk);
     hash("hash-message", batch_[field::encaps_coins], seed_bytes, m);
     hash("hash-key", pk, params.pk_bytes(), pk_hash);
-    encrypt_and_derive(pk, pk_hash, m, {});
+    encrypt_and_derive(pk, matrix, pk_hash, m, {});
   }
 
   void decaps() {
     const Items sk = batch_[field::sk];
     const Items m = batch_.scratch(seed_bytes);
+    const Items pk = sk.from(params.sk_pk_offset());
+    const Items matrix = sample_matrix(pk);
     add_product<typename Own::Decrypt>("product-decrypt", {count_, batch_[field::ct], sk, m});
-    encrypt_and_derive(sk.from(params.sk_pk_offset()), sk.from(params.sk_hash_offset()), m,
+    encrypt_and_derive(pk, matrix, sk.from(params.sk_hash_offset()), m,
                        sk.from(params.sk_z_offset()));
   }
 
@@ -68,7 +73,7 @@ class Pipeline : public StageList {
   }
 
   /// With a rejection key, the ciphertext is compared instead of written.
-  void encrypt_and_derive(Items pk, Items pk_hash, Items m, Items rejection) {
+  void encrypt_and_derive(Items pk, Items matrix, Items pk_hash, Items m, Items rejection) {
     const Items ct = batch_[field::ct];
     const Items key = batch_.scratch(seed_bytes);
     const Items seed = batch_.scratch(seed_bytes);
@@ -77,8 +82,9 @@ class Pipeline : public StageList {
         "hash-seed",
         {.count = count_, .prefix = m, .body = pk_hash, .digest = key, .second_half = seed}));
     const Items noise = sample_secret(seed);
-    add_product<typename Own::Encrypt>(
-        "product-encrypt", {count_, sample_matrix(pk), noise, pk, m, ct, rejection, key});
+    add_product<typename Own::Encrypt>("product-encrypt",
+                                       {count_, matrix, noise, pk, m, ct, rejection, key});
+    launches_.back().joins = true;
     hash("hash-ciphertext", ct, params.ct_bytes(), ct_hash);
     add(hash_stage<Sha3_256>(
         "hash-secret",
@@ -86,9 +92,14 @@ class Pipeline : public StageList {
   }
 
   static Items matrix_seed(Items pk) { return pk.from(params.vector_bytes(p_bits)); }
+
+  /// It needs only the public seed, so it runs beside the stages that follow.
   Items sample_matrix(Items pk) {
-    return expand("sample-matrix", matrix_seed(pk), params.matrix_bytes());
+    const Items matrix = expand("sample-matrix", matrix_seed(pk), params.matrix_bytes());
+    launches_.back().branch = 1;
+    return matrix;
   }
+
   Items sample_secret(Items seed) {
     return expand("sample-noise", seed, params.vector_bytes(params.mu));
   }

@@ -85,6 +85,8 @@ struct Probe {
                         {halves(x[4]), halves(x[5])}, {1, 2, 3, 4}));
       case 13:
         return through_wmma(x);
+      case 15:
+        return std::bit_cast<Result>(hw::gather<2>({x[0], x[1]}, {x[2] % 32, x[3] % 32}));
       default:
         return padded(hw::dp2a<0>(x[0], x[1], sums[0]), hw::dp2a<1>(x[0], x[1], sums[1]),
                       hw::dp4a(x[0], x[1], x[2]));

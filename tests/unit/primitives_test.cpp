@@ -27,7 +27,7 @@ std::string primitive_digests(Backend backend) {
     Launch launch =
         backend == Backend::cuda ? gpu::probe_launch(args) : emulated::probe_launch(args);
     launch.shape = shape;
-    device->run({.copies_in = {}, .launches = {launch}, .copies_out = {}}, Clock::whole_job);
+    device->run(Job::of(launch), Clock::whole_job);
     device->copy({std::as_writable_bytes(ByteSpan(output)).data(), out.get(), output.size()});
     lines += fmt::format("{} {}\n", primitive_names[primitive], to_hex(sha2_256({output})));
   }

@@ -1,0 +1,29 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/progress.hpp"
+#include "cli/table.hpp"
+#include "harness/ceilings.hpp"
+
+namespace pqbench::cli {
+
+Exit limits(const Arguments& arguments) {
+  Settings settings = make_request(std::nullopt, arguments.flags).settings;
+  settings.backend = Backend::cuda;
+  const Json card = find_machine(settings, Survey::full).device;
+  if (arguments.json) {
+    fmt::print("{}\n", card.dump(2));
+    return Exit::ok;
+  }
+  std::vector<Json> table;
+  for (const CeilingField& field : ceiling_fields) {
+    const Json& rate = card["ceilings"][field.key];
+    table.push_back({{card["name"].get<std::string>(), field.title},
+                     {"ceiling", rate.is_null() ? Json() : Json(format_rate(rate))},
+                     {"unit", field.unit}});
+  }
+  fmt::print("{}", format_table(table));
+  return Exit::ok;
+}
+
+}  // namespace pqbench::cli

@@ -1,0 +1,19 @@
+// Running pqbench under Nsight Compute.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace pqbench {
+
+/// Where ncu will write, given the name asked for. Throws UsageError if that cannot be written, or
+/// is there and may not be overwritten.
+std::filesystem::path claim_ncu_report(std::filesystem::path name, bool overwrite);
+
+/// Runs this executable with these arguments under ncu, and waits for its report. Throws
+/// DeviceError if there is no ncu, or it fails.
+void run_under_ncu(const std::filesystem::path& report, const std::vector<std::string>& ncu_options,
+                   const std::vector<std::string>& arguments);
+
+}  // namespace pqbench

@@ -1,0 +1,228 @@
+// Running a job on a card, and timing it. For cuda_device.cu.
+#pragma once
+
+#include <cuda_profiler_api.h>
+#include <cuda_runtime.h>
+#include <nvtx3/nvToolsExt.h>
+
+#include <algorithm>
+#include <string>
+
+#include "kernels/hw/errors.hpp"
+#include "kernels/hw/job.hpp"
+
+namespace pqbench::cuda {
+
+inline void check(cudaError_t status) {
+  if (status != cudaSuccess) {
+    throw DeviceError(std::string("CUDA: ") + cudaGetErrorString(status));
+  }
+}
+
+/// A job starts and ends in the default stream, between two events. Work that overlaps forks from
+/// there into other streams, and joins it again.
+class Runner {
+ public:
+  Runner() = default;
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+
+  ~Runner() {
+    std::ranges::for_each(marks_, cudaEventDestroy);
+    std::ranges::for_each(streams_, cudaStreamDestroy);
+    if (signal_ != nullptr) {
+      cudaEventDestroy(signal_);
+    }
+  }
+
+  std::vector<double> run(const Job& job, Clock clock) {
+    marks_used_ = 0;
+    names_stages_ = clock == Clock::profiler;
+    if (clock == Clock::each_stage) {
+      return time_stages(job);
+    }
+    if (names_stages_) {
+      check(cudaDeviceSynchronize());
+      check(cudaProfilerStart());
+    }
+    const cudaGraphExec_t graph = !names_stages_ && wants_graph(job) ? graph_of(job) : nullptr;
+    mark();
+    if (graph != nullptr) {
+      check(cudaGraphLaunch(graph, cudaStreamLegacy));
+    } else {
+      queue(job, cudaStreamLegacy);
+    }
+    mark();
+    std::vector<double> times_ns = intervals_ns();
+    if (names_stages_) {
+      check(cudaProfilerStop());
+    }
+    return times_ns;
+  }
+
+ private:
+  /// A graph makes forks and joins cheaper.
+  static bool wants_graph(const Job& job) {
+    const auto& launches = job.slices.front().launches;
+    if (const char* e = getenv("PQ_GRAPH")) {
+      return *e == '1' && launches.front().kernel.gpu_entry;
+    }
+    return job.slices.size() == 1 && std::ranges::any_of(launches, &Launch::branch);
+  }
+
+  cudaGraphExec_t graph_of(const Job& job) {
+    if (!job.prepared) {
+      const cudaStream_t origin = stream(Job::streams + Launch::branches);
+      cudaGraph_t graph = nullptr;
+      check(cudaStreamBeginCapture(origin, cudaStreamCaptureModeRelaxed));
+      queue(job, origin);
+      check(cudaStreamEndCapture(origin, &graph));
+      cudaGraphExec_t executable = nullptr;
+      const cudaError_t status = cudaGraphInstantiateWithFlags(&executable, graph, 0);
+      cudaGraphDestroy(graph);
+      check(status);
+      job.prepared = {executable, cudaGraphExecDestroy};
+    }
+    return static_cast<cudaGraphExec_t>(job.prepared.get());
+  }
+
+  /// Slices fill each other's gaps, so only a lone one sends its branches aside.
+  void queue(const Job& job, cudaStream_t origin) {
+    queue(job.shared_copies, "copy-in", origin);
+    if (job.slices.size() == 1) {
+      return queue(job.slices.front(), origin, /*branches=*/!getenv("PQ_SERIAL"));
+    }
+    const size_t used = std::min(job.slices.size(), +Job::streams);
+    for (size_t i = 0; i < used; ++i) {
+      wait(stream(i), origin);
+    }
+    for (size_t i = 0; i < job.slices.size(); ++i) {
+      queue(job.slices[i], stream(i % used), /*branches=*/false);
+    }
+    for (size_t i = 0; i < used; ++i) {
+      wait(origin, stream(i));
+    }
+  }
+
+  void queue(const Slice& slice, cudaStream_t trunk, bool branches) {
+    std::vector<cudaStream_t> aside;
+    const auto join = [&] {
+      for (const cudaStream_t branch : std::exchange(aside, {})) {
+        wait(trunk, branch);
+      }
+    };
+    queue(slice.copies_in, "copy-in", trunk);
+    for (const Launch& launch : slice.launches) {
+      if (launch.joins) {
+        join();
+      }
+      const bool forks = branches && launch.branch != 0;
+      if (forks) {
+        wait(aside.emplace_back(stream(launch.branch - 1)), trunk);
+      }
+      queue(launch, forks ? aside.back() : trunk);
+    }
+    join();
+    queue(slice.copies_out, "copy-out", trunk);
+  }
+
+  void queue(const std::vector<Copy>& copies, const char* name, cudaStream_t stream) const {
+    for (const Copy& copy : copies) {
+      in_range(name, [&] {
+        check(cudaMemcpyAsync(copy.to, copy.from, copy.bytes, cudaMemcpyDefault, stream));
+      });
+    }
+  }
+
+  /// A plug-in's stage is a host function that launches its own kernels.
+  void queue(const Launch& launch, cudaStream_t stream) const {
+    void* arguments = const_cast<std::byte*>(launch.arguments.data());
+    in_range(launch.name.c_str(), [&] {
+      if (launch.kernel.gpu_entry == nullptr) {
+        return launch.kernel.host_entry(arguments);
+      }
+      check(cudaLaunchKernel(launch.kernel.gpu_entry, launch.shape.grid, launch.shape.block,
+                             &arguments, launch.kernel.traits.shared_bytes(launch.shape.block),
+                             stream));
+    });
+  }
+
+  template <class Work>
+  void in_range(const char* name, Work work) const {
+    if (names_stages_) {
+      nvtxRangePushA(name);
+    }
+    work();
+    if (names_stages_) {
+      nvtxRangePop();
+    }
+  }
+
+  std::vector<double> time_stages(const Job& job) {
+    const auto copy_stage = [&](const std::vector<Copy>& copies) {
+      if (!copies.empty()) {
+        queue(copies, "", cudaStreamLegacy);
+        mark();
+      }
+    };
+    mark();
+    queue(job.shared_copies, "", cudaStreamLegacy);
+    for (const Slice& slice : job.slices) {
+      copy_stage(slice.copies_in);
+      for (const Launch& launch : slice.launches) {
+        queue(launch, cudaStreamLegacy);
+        mark();
+      }
+      copy_stage(slice.copies_out);
+    }
+    const std::vector<double> times_ns = intervals_ns();
+    std::vector<double> sums_ns(times_ns.size() / job.slices.size());
+    for (size_t i = 0; i < times_ns.size(); ++i) {
+      sums_ns[i % sums_ns.size()] += times_ns[i];
+    }
+    return sums_ns;
+  }
+
+  /// A wait takes the event as it is then, so one event serves them all.
+  void wait(cudaStream_t waiting, cudaStream_t awaited) {
+    if (signal_ == nullptr) {
+      check(cudaEventCreateWithFlags(&signal_, cudaEventDisableTiming));
+    }
+    check(cudaEventRecord(signal_, awaited));
+    check(cudaStreamWaitEvent(waiting, signal_));
+  }
+
+  cudaStream_t stream(size_t index) {
+    while (index >= streams_.size()) {
+      check(cudaStreamCreateWithFlags(&streams_.emplace_back(), cudaStreamNonBlocking));
+    }
+    return streams_[index];
+  }
+
+  void mark() {
+    if (marks_used_ == marks_.size()) {
+      check(cudaEventCreate(&marks_.emplace_back()));
+    }
+    check(cudaEventRecord(marks_[marks_used_++], cudaStreamLegacy));
+  }
+
+  /// Waits for the card, and gives the time from each mark to the next.
+  std::vector<double> intervals_ns() const {
+    check(cudaDeviceSynchronize());
+    std::vector<double> times_ns;
+    for (size_t i = 1; i < marks_used_; ++i) {
+      float elapsed_ms = 0;
+      check(cudaEventElapsedTime(&elapsed_ms, marks_[i - 1], marks_[i]));
+      times_ns.push_back(1e6 * elapsed_ms);
+    }
+    return times_ns;
+  }
+
+  std::vector<cudaStream_t> streams_;
+  std::vector<cudaEvent_t> marks_;
+  size_t marks_used_ = 0;
+  cudaEvent_t signal_ = nullptr;
+  bool names_stages_ = false;
+};
+
+}  // namespace pqbench::cuda
