@@ -133,8 +133,8 @@ def table7(sources: Sources) -> Design:
     columns = [*labels("Scheme", "Method"), *numbers("Batch", (f"{n:,}" for n in batches))]
     return Design(
         "TensorCrypto, Table 7: key exchanges a second",
-        f"The paper's formula, ab/(a+b) of encaps and decaps, leaves out key generation. {NTRU_NOTE}"
-        " Our Kyber stands in for the other GPU implementations that the paper lists.",
+        "The paper's formula, ab/(a+b) of encaps and decaps, leaves out key generation."
+        f" {NTRU_NOTE} Our Kyber stands in for the other GPU work that the paper lists.",
         [section_each(sources.card_and_published(keys="shared"), columns, lines)],
     )
 
