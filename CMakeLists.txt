@@ -81,6 +81,8 @@ else()
   message(STATUS "OpenSSL ${OPENSSL_VERSION} has no ML-KEM: building without the example plug-in")
 endif()
 
+include(cmake/install.cmake)
+
 if(PQBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -35,6 +35,7 @@ find_package(Git QUIET)
 find_package(Threads REQUIRED)
 find_package(Python3 COMPONENTS Interpreter QUIET)
 
+set(FMT_INSTALL OFF CACHE BOOL "A fetched fmt is no part of an installation")
 find_or_fetch(CLI11 2.1 CLIUtils/CLI11 v2.6.2 libcli11-dev)
 find_or_fetch(fmt 9.1 fmtlib/fmt 12.2.0 libfmt-dev)
 find_or_fetch(nlohmann_json 3.11 nlohmann/json v3.12.0 nlohmann-json3-dev)

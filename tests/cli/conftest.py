@@ -7,6 +7,7 @@ import contextlib
 import functools
 import json
 import os
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -16,6 +17,38 @@ import pytest
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("PQBENCH_BUILD", ROOT / "build")).resolve()
 VECTORS = Path(os.environ.get("PQBENCH_VECTORS", ROOT.parent / "shared" / "vectors")).resolve()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests that take minutes")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes minutes, and runs only with --all")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not item.config.getoption("--all"):
+        pytest.skip("it is slow: scripts/test --all runs it")
+
+
+def call(*command, **options):
+    """Runs a tool that must succeed, and gives its output."""
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout[-5000:] + done.stderr[-5000:]
+    return done.stdout
+
+
+def build(folder, *targets):
+    cores = str(len(os.sched_getaffinity(0)))
+    call("cmake", "--build", folder, "--parallel", cores, "--target", *targets)
+
+
+def require_tool(name, package):
+    path = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
+    if path is None:
+        pytest.skip(f"there is no {name}: sudo apt install {package}")
+    return path
 
 
 class Program:

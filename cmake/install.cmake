@@ -1,0 +1,22 @@
+# An installation keeps the build's layout in lib/pqbench: the executable, with lib/ beside it.
+# Both are copied as they are, since the executable already looks there first.
+set(home lib/pqbench)
+
+install(PROGRAMS $<TARGET_FILE:pqbench> DESTINATION ${home})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib DESTINATION ${home}
+  PATTERN __pycache__ EXCLUDE PATTERN test-plugins EXCLUDE)
+
+# A wheel cannot hold a link. Its command is launcher/pqbench.
+if(NOT SKBUILD)
+  file(CREATE_LINK ../${home}/pqbench ${PROJECT_BINARY_DIR}/generated/pqbench SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/generated/pqbench DESTINATION bin)
+endif()
+
+# find_package(pqbench) gives pqbench::plugin.
+install(DIRECTORY include/ DESTINATION include)
+set_target_properties(pqbench_plugin PROPERTIES EXPORT_NAME plugin)
+install(TARGETS pqbench_plugin EXPORT pqbench INCLUDES DESTINATION include)
+install(EXPORT pqbench NAMESPACE pqbench:: FILE pqbench-config.cmake DESTINATION lib/cmake/pqbench)
+
+install(DIRECTORY slurm examples docs DESTINATION share/pqbench USE_SOURCE_PERMISSIONS)
+install(FILES README.md LICENSE CITATION.cff DESTINATION share/pqbench)
