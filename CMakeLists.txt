@@ -1,8 +1,9 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25.2)  # The first that knows nvcc's C++20.
 project(pqbench VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PQBENCH_TESTS "Build the tests" ON)
 option(PQBENCH_EMULATOR "Build the emulator, where Boost.Context is found" ON)
+option(PQBENCH_FUZZERS "Instrument the build, and add the libFuzzer programs; needs Clang" OFF)
 option(PQBENCH_FETCH "Download a pinned release of a library that is not installed" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -49,6 +50,11 @@ if(has_emulator)
   target_link_libraries(pqbench_core PUBLIC Boost::context)
   set_source_files_properties(kernels/hw/host_device.cpp PROPERTIES
     COMPILE_DEFINITIONS PQ_HAS_EMULATOR)
+  if(valgrind_headers)
+    # Valgrind must be told of the fibers' stacks. Outside it, that takes a few idle instructions.
+    set_source_files_properties(kernels/hw/emulator.cpp PROPERTIES
+      COMPILE_DEFINITIONS BOOST_USE_VALGRIND INCLUDE_DIRECTORIES ${valgrind_headers})
+  endif()
 endif()
 
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS schemes/*.cu)
@@ -83,6 +89,9 @@ endif()
 
 include(cmake/install.cmake)
 
+if(PQBENCH_FUZZERS)
+  add_subdirectory(tests/fuzz)
+endif()
 if(PQBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)

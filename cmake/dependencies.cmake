@@ -64,6 +64,8 @@ if(missing_names)
     "Or put micromamba, mamba or conda on the PATH, and scripts/setup installs them without root.")
 endif()
 
+find_path(valgrind_headers valgrind/memcheck.h)
+
 set(has_emulator FALSE)
 if(PQBENCH_EMULATOR)
   find_package(Boost 1.74 CONFIG COMPONENTS context QUIET)

@@ -15,5 +15,8 @@ endif()
 set_target_properties(pqbench-faulty pqbench-tests PROPERTIES BUILD_RPATH "$ORIGIN/lib")
 
 add_subdirectory(plugins)
+if(has_emulator AND valgrind_headers)
+  add_subdirectory(secrets)
+endif()
 
 add_test(NAME unit COMMAND pqbench-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,76 @@
+"""libFuzzer on each reader, under ASan and UBSan. PQBENCH_FUZZ_SECONDS lengthens the runs."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from conftest import BUILD, ROOT, build, call, require_tool
+
+pytestmark = pytest.mark.slow
+
+FUZZERS = BUILD / "fuzz"
+SECONDS = os.environ.get("PQBENCH_FUZZ_SECONDS", "20")
+
+
+def acvp_seeds():
+    def vector_set(group, **test):
+        groups = [group | {"tests": [{"tcId": 1} | test]}]
+        return {"vsId": 1, "algorithm": "ML-KEM", "mode": "keyGen", "testGroups": groups}
+
+    group = {"parameterSet": "ML-KEM-512"}
+    check = group | {"function": "decapsulationKeyCheck", "dk": "0a"}
+    halves = [vector_set(group, d="00", z="01"), vector_set({}, ek="02", dk="03")]
+    return [
+        "\f".join(map(json.dumps, halves)),
+        "// A comment\n" + json.dumps([{"acvVersion": "1.0"}, vector_set(check, testPassed=True)]),
+    ]
+
+
+def result_seeds():
+    document = json.loads((ROOT / "tests/data/result-v1.json").read_text())
+    row = document["results"][0]
+    document["run"] |= {"shard": {"index": 1, "count": 2}, "plan": {"configurations": 3}}
+    heading = json.dumps(document | {"results": []})
+    return [json.dumps(document | {"results": [row]}), f"J{heading}\n{json.dumps(row)}\n"]
+
+
+SEEDS = {
+    "acvp": acvp_seeds,
+    "config": lambda: [
+        '{"include": "quick", "scheme": "saber", "seed": 1, "pool": "all", "warm": true, "sweeps":'
+        '[{"op": ["enc*"], "batch": [2.0, "1:9:x3"], "grid": "2sm"}, {"backend": "cpu"}]}'
+    ],
+    "range": lambda: ["auto", "68:272:68", "1sm:8sm:x2", "0/4"],
+    "result": result_seeds,
+    "rsp": lambda: [
+        f"# Name\n\n[a]\ncount = 0\nseed = {'0F' * 48}\npk = 00\nsk = 01\nct = 02\nss = 03\n",
+        "d=00\r\nz=01\r\nmsg=02\r\nsk=03\r\nct_n=04\r\nss_n=05\r\n" * 2,
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def fuzzers():
+    compiler = shutil.which("clang++-22") or require_tool("clang++", "clang")
+    options = ["-DPQBENCH_FUZZERS=ON", "-DPQBENCH_TESTS=OFF", "-DPQBENCH_EMULATOR=OFF"]
+    call("cmake", "-S", ROOT, "-B", FUZZERS, f"-DCMAKE_CXX_COMPILER={compiler}", *options)
+    build(FUZZERS, "fuzzers")
+
+
+@pytest.mark.parametrize("reader", SEEDS)
+def test_no_input_does_worse_than_a_refusal(fuzzers, reader):
+    """The corpus stays in the build folder, and so does any input that fails."""
+    corpus = FUZZERS / "corpus" / reader
+    corpus.mkdir(parents=True, exist_ok=True)
+    for index, seed in enumerate(SEEDS[reader]()):
+        (corpus / f"seed-{index}").write_text(seed)
+    limits = [f"-max_total_time={SECONDS}", "-timeout=20", "-max_len=4096"]
+    command = [FUZZERS / f"fuzz-{reader}", "-seed=1", *limits, reader]
+    done = subprocess.run(
+        command, cwd=corpus.parent, capture_output=True, text=True, errors="replace"
+    )
+    assert done.returncode == 0, done.stderr[-5000:]
+    assert int(re.search(r"Done (\d+) runs", done.stderr)[1]) > 100

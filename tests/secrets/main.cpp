@@ -1,0 +1,38 @@
+// valgrind pqbench-secrets SCHEME: checks the scheme's KEM kernels, and prints a verdict on each.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <valgrind/valgrind.h>
+
+#include "harness/axes.hpp"
+#include "schemes/registry.hpp"
+#include "tests/secrets/tracking.hpp"
+
+int main(int argc, char** argv) try {
+  using namespace pqbench;
+  if (argc != 2 || RUNNING_ON_VALGRIND == 0) {
+    throw std::invalid_argument("usage: valgrind pqbench-secrets SCHEME");
+  }
+  bool all_clean = true;
+  std::optional<test::Exchange> exchange;
+  for (const Implementation& implementation : Registry::instance().implementations()) {
+    const Workload& workload = *implementation.workload;
+    if (implementation.backend != Backend::emulator || !workload.kem ||
+        workload.scheme != argv[1]) {
+      continue;
+    }
+    if (!exchange || exchange->data.workload != &workload) {
+      exchange.emplace(workload);
+    }
+    const std::vector<std::string> problems = test::find_leaks(implementation, *exchange);
+    all_clean &= problems.empty();
+    fmt::print("{}: {}\n", describe(implementation),
+               problems.empty() ? "clean" : fmt::format("{}", fmt::join(problems, "; ")));
+  }
+  if (!exchange) {
+    throw std::invalid_argument("the scheme has no KEM kernels");
+  }
+  return all_clean ? 0 : 1;
+} catch (const std::exception& error) {
+  std::ignore = std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}
