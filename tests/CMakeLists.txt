@@ -16,5 +16,8 @@ set_target_properties(pqbench-faulty pqbench-tests PROPERTIES BUILD_RPATH "$ORIG
 
 add_subdirectory(plugins)
 add_subdirectory(sensors)
+if(has_emulator AND valgrind_headers)
+  add_subdirectory(secrets)
+endif()
 
 add_test(NAME unit COMMAND pqbench-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
