@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "kernels/codec.hpp"
+#include "kernels/hw/float_pipe.hpp"
 #include "kernels/kyber/field.hpp"
 #include "kernels/sha3.hpp"
 #include "kernels/warp.hpp"
@@ -22,7 +23,16 @@ struct SampleMatrix {
   struct alignas(16) Row {
     std::array<uint16_t, degree + group> coefficients;
   };
-  using Shared = std::array<Row, warp_size>;
+  /// An entry that three blocks did not fill, which is 1 in 120.
+  struct Straggler {
+    keccak::State state;
+    unsigned lane;
+    unsigned count;
+  };
+  struct Shared {
+    std::array<Row, warp_size> rows;
+    Straggler straggler;
+  };
 
   static constexpr KernelTraits traits{
       .default_block = 64, .max_block = 64, .shared_per_warp = sizeof(Shared)};
@@ -46,40 +56,93 @@ struct SampleMatrix {
     return {rho, keccak::Shake128::ending(args.transposed ? i | j << 8 : j | i << 8, 2)};
   }
 
-  /// Adds a block's 112 candidates to the `count` accepted so far. Gives the new count, up to 256.
-  static PQ_DEVICE unsigned accept(const keccak::State& state, Row& row, unsigned count) {
+  /// Adds a block's 112 candidates to a row that lacks `missing`, and gives what it lacks then.
+  static PQ_DEVICE unsigned accept(const keccak::State& state, Row& row, unsigned missing) {
     constexpr unsigned candidates = keccak::Shake128::rate * 64 / 12;
     const auto word = [&](unsigned i) { return state[i / 2].word[i % 2]; };
-    unsigned offset = 2 * count;
+    // The candidate that follows the row's last coefficient, if no more are rejected.
+    uint32_t end = missing;
     PQ_UNROLL
-    for (unsigned i = 0; i < candidates; ++i) {
+    for (unsigned i = 0; i < candidates; i += 2) {
       const unsigned bit = 12 * i;
-      const uint32_t candidate =
-          hw::funnel_right(word(bit / 32), word((bit + 11) / 32), bit) & 0xFFF;
-      *reinterpret_cast<uint16_t*>(reinterpret_cast<std::byte*>(&row) + offset) = candidate;
-      if (candidate < q) {
-        offset += 2;
+      const uint32_t pair = bit % 32 == 0 ? word(bit / 32) & 0xFFFFFF
+          : bit % 32 == 8 ? word(bit / 32) >> 8
+          : hw::funnel_right(word(bit / 32), word(bit / 32 + 1), bit) & 0xFFFFFF;
+      const uint32_t high = hw::scale_and_add(pair, 1.0F / 4096);
+      const uint32_t low = hw::scale_and_add(high, -4096, pair);
+      PQ_UNROLL
+      for (unsigned j = 0; j < 2; ++j) {
+        const uint32_t candidate = j == 0 ? low : high;
+        auto* place = reinterpret_cast<std::byte*>(&row.coefficients[i + j]);
+        *reinterpret_cast<uint16_t*>(place + static_cast<int32_t>(poly_bytes) - 2 * static_cast<int32_t>(end)) = candidate;
+        end = hw::scale_and_add(candidate, 1 / (q - 0.5F), end);
       }
-      if (i % group == group - 1) {
-        offset = std::min<unsigned>(offset, +poly_bytes);
+      if (i % group == group - 2) {
+        end = std::max(end, i + 2);
       }
     }
-    return offset / 2;
+    return end - candidates;
+  }
+
+  /// Squeezes a warp's state until the entry is full. Of a block's 168 bytes, 28 lanes judge six.
+  static PQ_DEVICE void fill_by_warp(keccak::WarpState state, uint16_t* entry, int32_t count) {
+    const unsigned lane = hw::lane();
+    while (count < int32_t{degree}) {
+      state.permute();
+      const auto words = hw::gather<2>(state.word, {6 * lane / 8, 6 * lane / 8 + 1});
+      const auto whole = [&](unsigned i) {
+        return uint64_t{words[i].word[1]} << 32 | words[i].word[0];
+      };
+      const unsigned shift = 48 * lane % 64;
+      const uint64_t bits = whole(0) >> shift | whole(1) << 1 << (63 - shift);
+      std::array<int32_t, 4> candidates;
+      int32_t accepted = 0;
+      PQ_UNROLL
+      for (unsigned i = 0; i < candidates.size(); ++i) {
+        candidates[i] = lane < 28 ? static_cast<int32_t>(bits >> 12 * i & 0xFFF) : q;
+        accepted += candidates[i] < q ? 1 : 0;
+      }
+      const WarpSums sums = sum_lanes(accepted);
+      int32_t place = count + sums.of_lower_lanes;
+      PQ_UNROLL
+      for (const int32_t candidate : candidates) {
+        if (candidate < q && place < int32_t{degree}) {
+          entry[place++] = static_cast<uint16_t>(candidate);
+        }
+      }
+      count += sums.of_all;
+    }
+  }
+
+  /// A fourth block on every lane would cost ten times what the warp takes to serve one.
+  static PQ_DEVICE void fill_stragglers(const keccak::State& state, unsigned missing) {
+    auto& [rows, straggler] = hw::warp_shared<Shared>();
+    while (hw::any(missing != 0)) {
+      if (sum_lanes(static_cast<int32_t>(missing)).of_lower_lanes == 0 && missing != 0) {
+        straggler = {state, hw::lane(), degree - std::exchange(missing, 0)};
+      }
+      hw::sync_warp();
+      keccak::WarpState spread;
+      spread.word = straggler.state[hw::lane() % 25];
+      fill_by_warp(spread, rows[straggler.lane].coefficients.data(), static_cast<int32_t>(straggler.count));
+      hw::sync_warp();
+    }
   }
 
   static PQ_DEVICE void run(const Args& args) {
-    auto& rows = hw::warp_shared<Shared>();
+    auto& rows = hw::warp_shared<Shared>().rows;
     const unsigned lane = hw::lane();
     for (size_t first = hw::grid_thread() - lane; first < args.entries;
          first += hw::grid_threads()) {
       const auto [rho, ending] = seed_of(args, std::min(first + lane, args.entries - 1));
       keccak::State state = keccak::Shake128::seeded(rho, ending);
-
-      // Three blocks serve all but 1 entry in 120.
-      for (unsigned count = 0; hw::any(count < degree);) {
+      unsigned missing = degree;
+      PQ_UNROLL_BY(1)
+      for (unsigned block = 0; block < 3; ++block) {
         keccak::permute(state);
-        count = accept(state, rows[lane], count);
+        missing = accept(state, rows[lane], missing);
       }
+      fill_stragglers(state, first + lane < args.entries ? missing : 0);
 
       hw::sync_warp();
       auto* out = reinterpret_cast<hw::Words<4>*>(args.matrices + first * poly_bytes) + lane;
@@ -92,42 +155,15 @@ struct SampleMatrix {
     }
   }
 
-  /// A warp holds the state. Of a block's 168 bytes, each of 28 lanes judges six.
   struct ByWarp {
     static constexpr KernelTraits traits = keccak::warp_traits;
     using Args = SampleMatrix::Args;
 
     static PQ_DEVICE void run(const Args& args) {
-      const unsigned lane = hw::lane();
       hw::for_each_by_warp(args.entries, [&](size_t entry) {
         const auto [rho, ending] = seed_of(args, entry);
-        auto* out = reinterpret_cast<uint16_t*>(args.matrices + entry * poly_bytes);
-        keccak::WarpState state = keccak::Shake128::seeded_by_warp(rho, ending);
-        for (int32_t count = 0; count < int32_t{degree};) {
-          state.permute();
-          const auto words = hw::gather<2>(state.word, {6 * lane / 8, 6 * lane / 8 + 1});
-          const auto whole = [&](unsigned i) {
-            return uint64_t{words[i].word[1]} << 32 | words[i].word[0];
-          };
-          const unsigned shift = 48 * lane % 64;
-          const uint64_t bits = whole(0) >> shift | whole(1) << 1 << (63 - shift);
-          std::array<int32_t, 4> candidates;
-          int32_t accepted = 0;
-          PQ_UNROLL
-          for (unsigned i = 0; i < candidates.size(); ++i) {
-            candidates[i] = lane < 28 ? static_cast<int32_t>(bits >> 12 * i & 0xFFF) : q;
-            accepted += candidates[i] < q ? 1 : 0;
-          }
-          const WarpSums sums = sum_lanes(accepted);
-          int32_t place = count + sums.of_lower_lanes;
-          PQ_UNROLL
-          for (const int32_t candidate : candidates) {
-            if (candidate < q && place < int32_t{degree}) {
-              out[place++] = static_cast<uint16_t>(candidate);
-            }
-          }
-          count += sums.of_all;
-        }
+        fill_by_warp(keccak::Shake128::seeded_by_warp(rho, ending),
+                     reinterpret_cast<uint16_t*>(args.matrices + entry * poly_bytes), 0);
       });
     }
   };

@@ -50,6 +50,12 @@ def test_sabers_files_pass(pqbench, backend, vectors):
     assert "30 of 30 cases passed" in done.stdout
 
 
+@pytest.mark.parametrize(("family", "cases"), [("ntru", 40), ("lac", 30)])
+def test_ntrus_and_lacs_files_pass(pqbench, backend, vectors, family, cases):
+    done = pqbench.run(f"verify --backend {backend} --keys distinct --method tensor", vectors / family)
+    assert f"{cases} of {cases} cases passed" in done.stdout
+
+
 @pytest.mark.parametrize("family", ["efrodokem", "frodokem"])
 def test_frodos_files_of_one_name_are_told_apart_and_pass(pqbench, backend, vectors, family):
     method = "tensor" if family == "efrodokem" else "dp2a"

@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "kernels/hw/float_pipe.hpp"
 #include "kernels/hw/wmma.hpp"
 #include "tests/kernels/probe.hpp"
 
@@ -87,6 +88,10 @@ struct Probe {
         return through_wmma(x);
       case 15:
         return std::bit_cast<Result>(hw::gather<2>({x[0], x[1]}, {x[2] % 32, x[3] % 32}));
+      case 16:
+        return padded(hw::scale_and_add(x[0] >> 8, 1.0F / 4096),
+                      hw::scale_and_add(x[1] >> 21, -4096, x[2] >> 8 | 1U << 23),
+                      hw::scale_and_add(x[3] >> 20, 1 / 3328.5F, x[4] >> 9));
       default:
         return padded(hw::dp2a<0>(x[0], x[1], sums[0]), hw::dp2a<1>(x[0], x[1], sums[1]),
                       hw::dp4a(x[0], x[1], x[2]));
