@@ -48,23 +48,20 @@ struct Sponge {
     return state;
   }
 
-  /// The same by a whole warp. Each block is read while the one before is permuted.
+  /// The same by a whole warp, for `words` > 0. Each block is read while the one before is permuted.
   template <class Message>
   static PQ_DEVICE WarpState digest_by_warp(unsigned words, uint32_t end, Message message) {
     const unsigned lane = hw::lane();
-    const auto padded_block = [&](unsigned first) {
-      const unsigned i = first + lane;
-      const uint32_t last_bit = lane == rate - 1 && i >= words ? 0x80000000 : 0;
-      return lane >= rate ? Word{}
-             : i < words  ? message(i)
-                          : Word{{i == words ? end : 0, last_bit}};
-    };
-    Word next = padded_block(0);
+    // A load with no condition on it is one that nothing waits for until its use.
+    const auto read = [&](unsigned i) { return message(i < words ? i : words - 1); };
     WarpState state;
+    Word next = read(lane);
     PQ_UNROLL_BY(1)
     for (unsigned first = 0; first <= words; first += rate) {
-      state.word = state.word ^ next;
-      next = padded_block(first + rate);
+      const unsigned i = first + lane;
+      const Word padding{{i == words ? end : 0, lane == rate - 1 ? 0x80000000 : 0}};
+      state.word = state.word ^ (lane >= rate ? Word{} : i < words ? next : padding);
+      next = read(i + rate);
       state.permute();
     }
     return state;
@@ -79,10 +76,9 @@ struct Sponge {
 
   static PQ_DEVICE WarpState seeded_by_warp(const Word* seed, uint32_t end) {
     const unsigned lane = hw::lane();
-    const Word word = lane < 4 ? hw::load(seed + lane)
-                               : Word{{lane == 4 ? end : 0, lane == rate - 1 ? 0x80000000 : 0}};
     WarpState state;
-    state.word = word;
+    state.word = lane < 4 ? hw::load(seed + lane)
+                          : Word{{lane == 4 ? end : 0, lane == rate - 1 ? 0x80000000 : 0}};
     return state;
   }
 };

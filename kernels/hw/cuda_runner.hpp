@@ -65,20 +65,20 @@ class Runner {
   static bool wants_graph(const Job& job) {
     const auto& launches = job.slices.front().launches;
     if (const char* e = getenv("PQ_GRAPH")) {
-      return *e == '1' && launches.front().kernel.gpu_entry;
+      return *e == '1' && !launches.empty() && launches.front().kernel.gpu_entry;
     }
     return job.slices.size() == 1 && std::ranges::any_of(launches, &Launch::branch);
   }
 
   cudaGraphExec_t graph_of(const Job& job) {
     if (!job.prepared) {
-      const cudaStream_t origin = stream(Job::streams + Launch::branches);
+      const cudaStream_t origin = stream(0);
       cudaGraph_t graph = nullptr;
       check(cudaStreamBeginCapture(origin, cudaStreamCaptureModeRelaxed));
       queue(job, origin);
       check(cudaStreamEndCapture(origin, &graph));
       cudaGraphExec_t executable = nullptr;
-      const cudaError_t status = cudaGraphInstantiateWithFlags(&executable, graph, 0);
+      const cudaError_t status = cudaGraphInstantiateWithFlags(&executable, graph, cudaGraphInstantiateFlagUseNodePriority);
       cudaGraphDestroy(graph);
       check(status);
       job.prepared = {executable, cudaGraphExecDestroy};
@@ -118,7 +118,7 @@ class Runner {
       }
       const bool forks = branches && launch.branch != 0;
       if (forks) {
-        wait(aside.emplace_back(stream(launch.branch - 1)), trunk);
+        wait(aside.emplace_back(stream(launch.branch)), trunk);
       }
       queue(launch, forks ? aside.back() : trunk);
     }
@@ -194,7 +194,8 @@ class Runner {
 
   cudaStream_t stream(size_t index) {
     while (index >= streams_.size()) {
-      check(cudaStreamCreateWithFlags(&streams_.emplace_back(), cudaStreamNonBlocking));
+      const int prio = getenv("PQ_PRIO") ? int(streams_.size()) - 5 : 0;
+      check(cudaStreamCreateWithPriority(&streams_.emplace_back(), cudaStreamNonBlocking, prio));
     }
     return streams_[index];
   }

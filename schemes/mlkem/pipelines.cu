@@ -49,7 +49,7 @@ class Pipeline {
     Items rejection = sk.from(params_.sk_z_offset());
     if (!params_.round3) {
       const Items z = std::exchange(rejection, batch_.scratch(seed_bytes));
-      add(on_branch(2, hash_stage<Shake256>("hash-ciphertext", {.count = count_,
+      add(on_branch(1, hash_stage<Shake256>("hash-ciphertext", {.count = count_,
                                                                 .prefix = z,
                                                                 .body = batch_[field::ct],
                                                                 .body_bytes = params_.ct_bytes(),
@@ -171,7 +171,7 @@ class Pipeline {
     const size_t entries = batch_.count_of(pk) * item_entries;
     const Items matrix = batch_.scratch_for(pk, item_entries * poly_bytes);
     add(on_branch(
-        1, hw::launch_by_thread_or_warp<SampleMatrix>(
+        2, hw::launch_by_thread_or_warp<SampleMatrix>(
                "sample-matrix", entries,
                {entries, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base})));
     return matrix;
