@@ -30,7 +30,8 @@ Exit list(const Arguments& arguments) {
     fmt::print("{}\n", Json(rows).dump(2));
   } else {
     drop_own_name(rows);
-    fmt::print("{}{}{}", format_table(rows), footnotes.text().empty() ? "" : "\n", footnotes.text());
+    fmt::print("{}{}{}", format_table(rows), footnotes.text().empty() ? "" : "\n",
+               footnotes.text());
   }
   return Exit::ok;
 }

@@ -116,6 +116,9 @@ Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpo
                 configuration.batch, slices);
     std::vector<Launch>& launches = trial.launches();
     shape(configuration, path, launches);
+    if (slices > 1 && configuration.grid.is_auto()) {
+      leave_room(*device_, launches);
+    }
     for (Slice& slice : trial.job().slices) {
       follow(launches, slice.launches);
     }

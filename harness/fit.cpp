@@ -13,8 +13,6 @@
 namespace pqbench {
 namespace {
 
-constexpr std::array kem_ops{"keygen", "encaps", "decaps"};
-
 /// Enough to tell versions apart even if a record or two is damaged.
 constexpr size_t cases_tried = 8;
 

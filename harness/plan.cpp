@@ -13,17 +13,12 @@ namespace {
 
 using Chosen = std::vector<const Implementation*>;
 
-bool is_kem_op(const Implementation* implementation) {
-  const std::string& op = implementation->workload->op;
-  return op == "keygen" || op == "encaps" || op == "decaps";
-}
-
 /// Keeps the KEM operations, and a bare shape's own. Where a scheme has none, the default yields to
 /// its operations that have all the axes given.
 void keep_default_ops(Chosen& chosen, const Selection& selection) {
   const std::vector<std::string> kems = Registry::instance().kem_schemes();
   const auto is_other_op = [&](const Implementation* implementation) {
-    return !is_kem_op(implementation) &&
+    return !implementation->workload->is_kem_op() &&
            std::ranges::count(kems, implementation->workload->scheme) > 0;
   };
   const auto lacks_an_axis = [&](const Implementation* implementation) {

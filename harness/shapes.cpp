@@ -52,23 +52,24 @@ Shape choose_shape(Device& device, const Launch& launch, Amount grid, Amount blo
 }  // namespace
 
 size_t choose_slices(const Device& device, const Configuration& configuration) {
-  // Enough that a copy's start does not show, and few enough that queueing them does not.
-  constexpr size_t slice_bytes = size_t{8} << 20;
-  constexpr size_t most = 64;
   const Implementation& implementation = *configuration.implementation;
   const Workload& workload = *implementation.workload;
-  size_t slices = 1;
   if (implementation.from_host) {
-    slices = configuration.batch / divide_up(slice_bytes, workload.bytes_moved());
-  } else if (workload.slice_per_sm != 0 && configuration.grid.is_auto()) {
-    slices = divide_up(configuration.batch, workload.slice_per_sm * device.sm_count());
+    // Enough that the first copy and the last do not show, and few enough that queueing does not.
+    constexpr size_t slice_bytes = size_t{2} << 20;
+    constexpr size_t most = 16;
+    const size_t slices = configuration.batch / divide_up(slice_bytes, workload.bytes_moved());
+    return std::clamp<size_t>(slices, 1, most);
   }
-  return std::clamp<size_t>(slices, 1, most);
+  // A slice's thread-an-item stages need about a warp for each of an SM's four schedulers.
+  constexpr size_t slice_per_sm = 120;
+  const bool is_large = configuration.batch >= Job::streams * slice_per_sm * device.sm_count();
+  return is_large && workload.is_kem_op() && configuration.grid.is_auto() ? Job::streams : 1;
 }
 
 void choose_paths(const Device& device, std::vector<Launch>& launches, std::optional<Path> path) {
   // Past this, warps queue for an SM's shuffles for longer than a thread takes alone.
-  const size_t sponges_per_sm = getenv("PQ_FEW") ? atoi(getenv("PQ_FEW")) : 16;
+  const size_t sponges_per_sm = getenv("PQ_FEW") ? atoi(getenv("PQ_FEW")) : 20;
   for (Launch& launch : launches) {
     const bool has_few = launch.threads <= sponges_per_sm * device.sm_count();
     if (launch.by_warp && (path ? path == Path::latency : has_few)) {
@@ -85,6 +86,15 @@ std::optional<Path> path_taken(const std::vector<Launch>& launches) {
     return std::nullopt;
   }
   return std::ranges::any_of(launches, &Launch::is_by_warp) ? Path::latency : Path::throughput;
+}
+
+void leave_room(Device& device, std::vector<Launch>& launches) {
+  for (Launch& launch : launches) {
+    if (launch.is_memory_bound) {
+      const size_t resident = device.prepare(launch.kernel, launch.shape.block).resident_blocks;
+      launch.shape.grid = std::min<size_t>(launch.shape.grid, divide_up(3 * resident, 4));
+    }
+  }
 }
 
 void follow(const std::vector<Launch>& model, std::vector<Launch>& launches) {

@@ -8,8 +8,8 @@
 
 namespace pqbench {
 
-/// Copies and some workloads' stages gain from overlapping. A `grid` that is given means the whole
-/// batch, so it keeps it in one piece on the device.
+/// Copies, and the stages of a large KEM batch, gain from overlapping. A `grid` that is given means
+/// the whole batch, so it keeps it in one piece on the device.
 size_t choose_slices(const Device& device, const Configuration& configuration);
 
 /// With no path given, a stage gives each sponge a warp if it has too few to fill the device.
@@ -17,6 +17,9 @@ void choose_paths(const Device& device, std::vector<Launch>& launches, std::opti
 
 /// `latency` if any stage took it. Empty if none had the choice.
 std::optional<Path> path_taken(const std::vector<Launch>& launches);
+
+/// Shrinks the grid of each memory-bound stage, so that another slice fits beside it on every SM.
+void leave_room(Device& device, std::vector<Launch>& launches);
 
 /// Gives the same stages, on other items, the model's kernels and shapes.
 void follow(const std::vector<Launch>& model, std::vector<Launch>& launches);

@@ -88,4 +88,16 @@ PQ_DEVICE void permute(State& state) {
   }
 }
 
+/// The same with its first and last rounds apart, where the compiler drops the work on words that
+/// are constant or never read.
+PQ_DEVICE void permute_sparse(State& state) {
+  constexpr RoundConstants constants;
+  round(state, constants.at.front());
+  PQ_UNROLL_BY(2)
+  for (unsigned i = 1; i < rounds - 1; ++i) {
+    round(state, hw::uniform_table<RoundConstants>.at[i]);
+  }
+  round(state, constants.at.back());
+}
+
 }  // namespace pqbench::PQ_TARGET::keccak

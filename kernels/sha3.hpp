@@ -48,7 +48,8 @@ struct Sponge {
     return state;
   }
 
-  /// The same by a whole warp, for `words` > 0. Each block is read while the one before is permuted.
+  /// The same by a whole warp, for `words` > 0. Each block is read while the one before is
+  /// permuted.
   template <class Message>
   static PQ_DEVICE WarpState digest_by_warp(unsigned words, uint32_t end, Message message) {
     const unsigned lane = hw::lane();

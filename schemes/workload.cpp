@@ -1,5 +1,7 @@
 #include "schemes/workload.hpp"
 
+#include <algorithm>
+
 namespace pqbench {
 
 size_t item_bytes(const std::vector<Buffer>& buffers) {
@@ -9,6 +11,8 @@ size_t item_bytes(const std::vector<Buffer>& buffers) {
   }
   return bytes;
 }
+
+bool Workload::is_kem_op() const { return std::ranges::find(kem_ops, op) != kem_ops.end(); }
 
 size_t Workload::bytes_moved() const { return item_bytes(inputs) + item_bytes(outputs); }
 

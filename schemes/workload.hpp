@@ -1,6 +1,7 @@
 // What is computed: schemes and their operations, apart from any way of running them.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -35,6 +36,8 @@ inline constexpr const char* input = "input";
 inline constexpr const char* matrix = "matrix";
 inline constexpr const char* output = "output";
 }  // namespace field
+
+inline constexpr std::array kem_ops{"keygen", "encaps", "decaps"};
 
 /// What NIST's known-answer procedure needs to know of a KEM.
 struct Kem {
@@ -89,8 +92,7 @@ struct Workload {
   size_t emulated_answers = 100;  ///< How many known answers the emulator has time to replay.
   bool is_counted = false;        ///< Its kernels compute on the counting type.
 
-  /// For each SM, the items in a slice of a large batch, where slices that overlap are faster.
-  size_t slice_per_sm = 0;
+  [[nodiscard]] bool is_kem_op() const;
 
   /// An item's own inputs and outputs.
   [[nodiscard]] size_t bytes_moved() const;

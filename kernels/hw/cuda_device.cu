@@ -127,7 +127,6 @@ class Card final : public Device {
     }
     check(cudaFuncSetAttribute(kernel.gpu_entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(most_shared)));
-    if (const char* e = getenv("PQ_CARVE")) check(cudaFuncSetAttribute(kernel.gpu_entry, cudaFuncAttributePreferredSharedMemoryCarveout, atoi(e)));
     int blocks_per_sm = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_sm, kernel.gpu_entry,
                                                         static_cast<int>(block), shared));

@@ -46,15 +46,13 @@ PQ_DEVICE uint32_t shuffle_xor(uint32_t value, unsigned distance) {
   return __shfl_xor_sync(all_lanes, value, distance);
 }
 
-/// What each of these lanes passes as `mine`.
+/// Word i is what `lanes[i]` passes as its word i.
 template <size_t count>
-PQ_DEVICE std::array<Words<2>, count> gather(Words<2> mine,
-                                             const std::array<unsigned, count>& lanes) {
-  std::array<Words<2>, count> theirs;
+PQ_DEVICE Fragment<count> gather(const Fragment<count>& mine, const Fragment<count>& lanes) {
+  Fragment<count> theirs;
   PQ_UNROLL
   for (unsigned i = 0; i < count; ++i) {
-    theirs[i] = {__shfl_sync(all_lanes, mine.word[0], lanes[i]),
-                 __shfl_sync(all_lanes, mine.word[1], lanes[i])};
+    theirs[i] = __shfl_sync(all_lanes, mine[i], lanes[i]);
   }
   return theirs;
 }

@@ -29,13 +29,17 @@ class Runner {
 
   ~Runner() {
     std::ranges::for_each(marks_, cudaEventDestroy);
-    std::ranges::for_each(streams_, cudaStreamDestroy);
+    std::ranges::for_each(ranked_, cudaStreamDestroy);
+    std::ranges::for_each(level_, cudaStreamDestroy);
     if (signal_ != nullptr) {
       cudaEventDestroy(signal_);
     }
   }
 
   std::vector<double> run(const Job& job, Clock clock) {
+    if (!job.prepared) {
+      job.prepared = prepare(job);
+    }
     marks_used_ = 0;
     names_stages_ = clock == Clock::profiler;
     if (clock == Clock::each_stage) {
@@ -45,9 +49,9 @@ class Runner {
       check(cudaDeviceSynchronize());
       check(cudaProfilerStart());
     }
-    const cudaGraphExec_t graph = !names_stages_ && wants_graph(job) ? graph_of(job) : nullptr;
+    const cudaGraphExec_t graph = static_cast<const Prepared*>(job.prepared.get())->graph;
     mark();
-    if (graph != nullptr) {
+    if (graph != nullptr && !names_stages_) {
       check(cudaGraphLaunch(graph, cudaStreamLegacy));
     } else {
       queue(job, cudaStreamLegacy);
@@ -61,46 +65,69 @@ class Runner {
   }
 
  private:
-  /// A graph makes forks and joins cheaper.
-  static bool wants_graph(const Job& job) {
-    const auto& launches = job.slices.front().launches;
-    if (const char* e = getenv("PQ_GRAPH")) {
-      return *e == '1' && !launches.empty() && launches.front().kernel.gpu_entry;
+  struct Prepared {
+    cudaGraphExec_t graph = nullptr;
+
+    ~Prepared() {
+      if (graph != nullptr) {
+        cudaGraphExecDestroy(graph);
+      }
     }
-    return job.slices.size() == 1 && std::ranges::any_of(launches, &Launch::branch);
+  };
+
+  std::shared_ptr<Prepared> prepare(const Job& job) {
+    const std::vector<Launch>& launches = job.slices.front().launches;
+    const bool is_sliced = job.slices.size() > 1;
+    const bool has_branches = std::ranges::any_of(launches, &Launch::branch);
+    // An SM must drain before it divides its memory anew, so kernels that overlap must agree.
+    const int carveout =
+        is_sliced || has_branches ? cudaSharedmemCarveoutMaxShared : cudaSharedmemCarveoutDefault;
+    for (const Launch& launch : launches) {
+      if (launch.kernel.gpu_entry != nullptr) {
+        check(cudaFuncSetAttribute(launch.kernel.gpu_entry,
+                                   cudaFuncAttributePreferredSharedMemoryCarveout, carveout));
+      }
+    }
+    auto prepared = std::make_shared<Prepared>();
+    if (has_branches && !is_sliced) {
+      prepared->graph = capture(job);  // It makes forks and joins cheaper.
+    }
+    return prepared;
   }
 
-  cudaGraphExec_t graph_of(const Job& job) {
-    if (!job.prepared) {
-      const cudaStream_t origin = stream(0);
-      cudaGraph_t graph = nullptr;
-      check(cudaStreamBeginCapture(origin, cudaStreamCaptureModeRelaxed));
-      queue(job, origin);
-      check(cudaStreamEndCapture(origin, &graph));
-      cudaGraphExec_t executable = nullptr;
-      const cudaError_t status = cudaGraphInstantiateWithFlags(&executable, graph, cudaGraphInstantiateFlagUseNodePriority);
-      cudaGraphDestroy(graph);
-      check(status);
-      job.prepared = {executable, cudaGraphExecDestroy};
-    }
-    return static_cast<cudaGraphExec_t>(job.prepared.get());
+  cudaGraphExec_t capture(const Job& job) {
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamBeginCapture(ranked(0), cudaStreamCaptureModeRelaxed));
+    queue(job, ranked(0));
+    check(cudaStreamEndCapture(ranked(0), &graph));
+    cudaGraphExec_t executable = nullptr;
+    const cudaError_t status =
+        cudaGraphInstantiateWithFlags(&executable, graph, cudaGraphInstantiateFlagUseNodePriority);
+    cudaGraphDestroy(graph);
+    check(status);
+    return executable;
   }
 
   /// Slices fill each other's gaps, so only a lone one sends its branches aside.
   void queue(const Job& job, cudaStream_t origin) {
     queue(job.shared_copies, "copy-in", origin);
+    const Slice& first = job.slices.front();
     if (job.slices.size() == 1) {
-      return queue(job.slices.front(), origin, /*branches=*/!getenv("PQ_SERIAL"));
+      return queue(first, origin, /*branches=*/true);
     }
-    const size_t used = std::min(job.slices.size(), +Job::streams);
-    for (size_t i = 0; i < used; ++i) {
-      wait(stream(i), origin);
+    // Level slices keep in step. Ranked ones do not, so one's wait for memory meets another's
+    // hashing. But a low rank would starve if slices took turns in the streams.
+    const bool staggers = job.slices.size() <= Job::streams &&
+                          std::ranges::any_of(first.launches, &Launch::is_memory_bound);
+    std::vector<cudaStream_t> streams;
+    for (size_t i = 0; i < std::min(job.slices.size(), Job::streams); ++i) {
+      wait(streams.emplace_back(staggers ? ranked(i) : level(i)), origin);
     }
     for (size_t i = 0; i < job.slices.size(); ++i) {
-      queue(job.slices[i], stream(i % used), /*branches=*/false);
+      queue(job.slices[i], streams[i % streams.size()], /*branches=*/false);
     }
-    for (size_t i = 0; i < used; ++i) {
-      wait(origin, stream(i));
+    for (const cudaStream_t stream : streams) {
+      wait(origin, stream);
     }
   }
 
@@ -118,7 +145,7 @@ class Runner {
       }
       const bool forks = branches && launch.branch != 0;
       if (forks) {
-        wait(aside.emplace_back(stream(launch.branch)), trunk);
+        wait(aside.emplace_back(ranked(launch.branch)), trunk);
       }
       queue(launch, forks ? aside.back() : trunk);
     }
@@ -192,12 +219,20 @@ class Runner {
     check(cudaStreamWaitEvent(waiting, signal_));
   }
 
-  cudaStream_t stream(size_t index) {
-    while (index >= streams_.size()) {
-      const int prio = getenv("PQ_PRIO") ? int(streams_.size()) - 5 : 0;
-      check(cudaStreamCreateWithPriority(&streams_.emplace_back(), cudaStreamNonBlocking, prio));
+  /// Each yields to those before it. A lower number is a higher priority.
+  cudaStream_t ranked(size_t rank) {
+    while (rank >= ranked_.size()) {
+      const int priority = static_cast<int>(ranked_.size()) - static_cast<int>(Job::streams);
+      check(cudaStreamCreateWithPriority(&ranked_.emplace_back(), cudaStreamNonBlocking, priority));
     }
-    return streams_[index];
+    return ranked_[rank];
+  }
+
+  cudaStream_t level(size_t index) {
+    while (index >= level_.size()) {
+      check(cudaStreamCreateWithFlags(&level_.emplace_back(), cudaStreamNonBlocking));
+    }
+    return level_[index];
   }
 
   void mark() {
@@ -219,7 +254,8 @@ class Runner {
     return times_ns;
   }
 
-  std::vector<cudaStream_t> streams_;
+  std::vector<cudaStream_t> ranked_;
+  std::vector<cudaStream_t> level_;
   std::vector<cudaEvent_t> marks_;
   size_t marks_used_ = 0;
   cudaEvent_t signal_ = nullptr;

@@ -54,11 +54,14 @@ inline uint32_t shuffle_xor(uint32_t value, unsigned distance) {
 }
 
 template <size_t count>
-std::array<Words<2>, count> gather(Words<2> mine, const std::array<unsigned, count>& lanes) {
-  const auto& all = emulator::running->exchange({mine.word[0], mine.word[1]});
-  std::array<Words<2>, count> theirs;
+Fragment<count> gather(const Fragment<count>& mine, const Fragment<count>& lanes) {
+  static_assert(count <= std::tuple_size_v<emulator::Registers>);
+  emulator::Registers offered{};
+  std::ranges::copy(mine, offered.begin());
+  const auto& all = emulator::running->exchange(offered);
+  Fragment<count> theirs;
   for (unsigned i = 0; i < count; ++i) {
-    theirs[i] = {all[lanes[i] % warp_size][0], all[lanes[i] % warp_size][1]};
+    theirs[i] = all[lanes[i] % warp_size][i];
   }
   return theirs;
 }

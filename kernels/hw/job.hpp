@@ -25,7 +25,7 @@ struct Slice {
 /// Every slice has the same stages. Slices overlap, so that one's copies or arithmetic run while
 /// another hashes, but slice i waits for slice i - streams, whose scratch memory it may use again.
 struct Job {
-  static inline size_t streams = getenv("PQ_STREAMS") ? atoi(getenv("PQ_STREAMS")) : 4;
+  static constexpr size_t streams = 4;
 
   std::vector<Copy> shared_copies{};  ///< Of what every slice reads. They come first.
   std::vector<Slice> slices{};

@@ -61,15 +61,16 @@ struct Launch {
   size_t threads = 0;         ///< As many as would finish the batch in one pass.
   bool holds_method = false;  ///< The `grid` and `block` axes apply to this stage.
   Shape shape{};              ///< Chosen by the harness.
+  /// It mostly waits on device memory, so it is best run beside another slice's hashing.
+  bool is_memory_bound = false;
 
   /// A kernel with the same arguments that gives a warp to each thread's work, and ends sooner
   /// where there is little. The harness may swap it in.
   std::optional<Kernel> by_warp{};
   bool is_by_warp = false;
 
-  /// Stages run in order, but one on a branch, from 1 to `branches`, may run beside those that
-  /// follow it, up to the next that joins.
-  static constexpr unsigned branches = 2;
+  /// Stages run in order, but one on a branch, numbered from 1, may run beside those that follow
+  /// it, up to the next that joins. A branch yields to the trunk and to lower numbers.
   unsigned branch = 0;
   bool joins = false;
 };

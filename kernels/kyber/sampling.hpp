@@ -1,4 +1,4 @@
-// The kernels that expand seeds: the matrix by rejection, and the bytes behind the noise.
+// The kernel that expands a seed into the matrix, by rejection.
 #pragma once
 
 #include <algorithm>
@@ -57,6 +57,7 @@ struct SampleMatrix {
   }
 
   /// Adds a block's 112 candidates to a row that lacks `missing`, and gives what it lacks then.
+  /// The logic pipe is Keccak's, so all but the cutting of bytes is done on the others.
   static PQ_DEVICE unsigned accept(const keccak::State& state, Row& row, unsigned missing) {
     constexpr unsigned candidates = keccak::Shake128::rate * 64 / 12;
     const auto word = [&](unsigned i) { return state[i / 2].word[i % 2]; };
@@ -65,16 +66,18 @@ struct SampleMatrix {
     PQ_UNROLL
     for (unsigned i = 0; i < candidates; i += 2) {
       const unsigned bit = 12 * i;
-      const uint32_t pair = bit % 32 == 0 ? word(bit / 32) & 0xFFFFFF
-          : bit % 32 == 8 ? word(bit / 32) >> 8
-          : hw::funnel_right(word(bit / 32), word(bit / 32 + 1), bit) & 0xFFFFFF;
+      const uint32_t first = word(bit / 32);
+      const uint32_t pair =
+          (bit % 32 <= 8 ? first >> bit % 32 : hw::funnel_right(first, word(bit / 32 + 1), bit)) &
+          0xFFFFFF;
       const uint32_t high = hw::scale_and_add(pair, 1.0F / 4096);
       const uint32_t low = hw::scale_and_add(high, -4096, pair);
       PQ_UNROLL
       for (unsigned j = 0; j < 2; ++j) {
         const uint32_t candidate = j == 0 ? low : high;
-        auto* place = reinterpret_cast<std::byte*>(&row.coefficients[i + j]);
-        *reinterpret_cast<uint16_t*>(place + static_cast<int32_t>(poly_bytes) - 2 * static_cast<int32_t>(end)) = candidate;
+        // In bytes, the address is one multiply-add.
+        auto* place = reinterpret_cast<std::byte*>(&row.coefficients[i + j]) + poly_bytes;
+        *reinterpret_cast<uint16_t*>(place - 2 * static_cast<int32_t>(end)) = candidate;
         end = hw::scale_and_add(candidate, 1 / (q - 0.5F), end);
       }
       if (i % group == group - 2) {
@@ -89,12 +92,12 @@ struct SampleMatrix {
     const unsigned lane = hw::lane();
     while (count < int32_t{degree}) {
       state.permute();
-      const auto words = hw::gather<2>(state.word, {6 * lane / 8, 6 * lane / 8 + 1});
-      const auto whole = [&](unsigned i) {
-        return uint64_t{words[i].word[1]} << 32 | words[i].word[0];
-      };
+      const auto [low, high] = state.word.word;
+      const unsigned source = 6 * lane / 8;
+      const auto words = hw::gather<3>({low, high, low}, {source, source, source + 1});
       const unsigned shift = 48 * lane % 64;
-      const uint64_t bits = whole(0) >> shift | whole(1) << 1 << (63 - shift);
+      const uint64_t bits =
+          (uint64_t{words[1]} << 32 | words[0]) >> shift | uint64_t{words[2]} << 1 << (63 - shift);
       std::array<int32_t, 4> candidates;
       int32_t accepted = 0;
       PQ_UNROLL
@@ -124,7 +127,8 @@ struct SampleMatrix {
       hw::sync_warp();
       keccak::WarpState spread;
       spread.word = straggler.state[hw::lane() % 25];
-      fill_by_warp(spread, rows[straggler.lane].coefficients.data(), static_cast<int32_t>(straggler.count));
+      fill_by_warp(spread, rows[straggler.lane].coefficients.data(),
+                   static_cast<int32_t>(straggler.count));
       hw::sync_warp();
     }
   }
@@ -164,66 +168,6 @@ struct SampleMatrix {
         const auto [rho, ending] = seed_of(args, entry);
         fill_by_warp(keccak::Shake128::seeded_by_warp(rho, ending),
                      reinterpret_cast<uint16_t*>(args.matrices + entry * poly_bytes), 0);
-      });
-    }
-  };
-};
-
-/// PRF_eta (equation 4.3) for a run of nonces. A thread holds one polynomial's SHAKE256 state.
-template <unsigned eta>
-struct ExpandNoise {
-  static constexpr KernelTraits traits{.default_block = 128, .max_block = 128};
-  static constexpr unsigned words = 8 * eta;
-
-  struct Args {
-    size_t total;    ///< Polynomials in the batch.
-    unsigned polys;  ///< Polynomials in an item.
-    unsigned first_nonce;
-    Items seed;
-    Items noise;
-  };
-
-  static PQ_DEVICE void run(const Args& args) {
-    using keccak::Shake256;
-    for (size_t thread = hw::grid_thread(); thread < args.total; thread += hw::grid_threads()) {
-      const size_t index = thread / args.polys;
-      const auto poly = static_cast<unsigned>(thread - index * args.polys);
-      keccak::State state = Shake256::seeded(hw::item<keccak::Word>(args.seed, index),
-                                             Shake256::ending(args.first_nonce + poly, 1));
-      auto* out = hw::item<hw::Words<4>>(args.noise, index) + size_t{poly} * words / 2;
-      keccak::Word previous{};
-      PQ_UNROLL
-      for (unsigned i = 0; i < words; ++i) {
-        if (i % Shake256::rate == 0) {
-          keccak::permute(state);
-        }
-        const keccak::Word next = state[i % Shake256::rate];
-        if (i % 2 == 1) {
-          out[i / 2] = {previous.word[0], previous.word[1], next.word[0], next.word[1]};
-        }
-        previous = next;
-      }
-    }
-  }
-
-  struct ByWarp {
-    static constexpr KernelTraits traits = keccak::warp_traits;
-    using Args = ExpandNoise::Args;
-
-    static PQ_DEVICE void run(const Args& args) {
-      using keccak::Shake256;
-      hw::for_each_by_warp(args.total, [&](size_t warp) {
-        const size_t index = warp / args.polys;
-        const auto poly = static_cast<unsigned>(warp - index * args.polys);
-        keccak::WarpState state = Shake256::seeded_by_warp(
-            hw::item<keccak::Word>(args.seed, index), Shake256::ending(args.first_nonce + poly, 1));
-        PQ_UNROLL_BY(1)
-        for (unsigned done = 0; done < words; done += Shake256::rate) {
-          state.permute();
-          if (const unsigned lane = hw::lane(); lane < Shake256::rate && done + lane < words) {
-            hw::item<keccak::Word>(args.noise, index)[poly * words + done + lane] = state.word;
-          }
-        }
       });
     }
   };

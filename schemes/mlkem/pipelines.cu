@@ -1,5 +1,6 @@
 // The stages of each ML-KEM and Kyber operation (FIPS 203, algorithms 13 to 18). Hashing wants a
 // thread for each state and arithmetic a warp for each item, so they are separate launches.
+#include "kernels/kyber/noise.hpp"
 #include "kernels/kyber/sampling.hpp"
 #include "schemes/mlkem/stages.hpp"
 
@@ -27,7 +28,7 @@ class Pipeline {
 
   void encaps() {
     const Items pk = batch_[field::pk];
-    const Items matrix = sample_matrix(pk, true);
+    const Items matrix = start_matrix(pk);
     Items m = batch_[field::encaps_coins];
     if (params_.round3) {
       const Items coins = std::exchange(m, batch_.scratch(seed_bytes));
@@ -55,7 +56,7 @@ class Pipeline {
                                                                 .body_bytes = params_.ct_bytes(),
                                                                 .digest = rejection})));
     }
-    const Items matrix = sample_matrix(pk, true);
+    const Items matrix = start_matrix(pk);
     decrypt(sk, m);
     const Items r = derive_coins(m, sk.from(params_.sk_hash_offset()));
     EncryptArgs args = prepare_encryption(pk, matrix, m, r);
@@ -70,7 +71,7 @@ class Pipeline {
   void pke_enc() {
     const Items pk = batch_[field::pk];
     const EncryptArgs args =
-        prepare_encryption(pk, sample_matrix(pk, true), batch_[inner::m], batch_[inner::r]);
+        prepare_encryption(pk, start_matrix(pk), batch_[inner::m], batch_[inner::r]);
     add(joining(arithmetic_.encrypt(args)));
   }
 
@@ -91,9 +92,11 @@ class Pipeline {
          .ending = params_.round3 ? Sha3_512::ending() : Sha3_512::ending(params_.k, 1),
          .digest = pk.from(params_.vector_bytes()),
          .second_half = sigma}));
-    const Items matrix = sample_matrix(pk, false);
     const Items noise = expand_noise(sigma, 2 * params_.k, 0);
+    launches_.back().branch = 1;
+    const Items matrix = sample_matrix(pk, false);
     add(joining(arithmetic_.keygen({count_, matrix, noise, pk, sk, z})));
+    launches_.back().is_memory_bound = true;
   }
 
   EncryptArgs prepare_encryption(Items pk, Items matrix, Items m, Items r) {
@@ -165,15 +168,20 @@ class Pipeline {
                                                        {total, polys, first_nonce, seed, noise}));
   }
 
-  /// It needs only the public seed, so it runs beside the hashes that follow.
+  /// Encryption's matrix needs only the public seed, so it runs beside the hashes that follow.
+  Items start_matrix(Items pk) {
+    const Items matrix = sample_matrix(pk, true);
+    launches_.back().branch = 2;
+    return matrix;
+  }
+
   Items sample_matrix(Items pk, bool transposed) {
     const size_t item_entries = size_t{params_.k} * params_.k;
     const size_t entries = batch_.count_of(pk) * item_entries;
     const Items matrix = batch_.scratch_for(pk, item_entries * poly_bytes);
-    add(on_branch(
-        2, hw::launch_by_thread_or_warp<SampleMatrix>(
-               "sample-matrix", entries,
-               {entries, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base})));
+    add(hw::launch_by_thread_or_warp<SampleMatrix>(
+        "sample-matrix", entries,
+        {entries, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base}));
     return matrix;
   }
 

@@ -80,7 +80,9 @@ def test_a_card_stuck_at_half_speed_is_measured_and_said_to_be_throttled(pqbench
 def test_with_nvml_denied_the_fields_are_null_with_one_notice(pqbench, cuda):
     rows, notices = with_fake_nvml(pqbench, "denied", "--energy")
     assert {row["status"] for row in rows} == {"ok"}
-    assert {row[key] for row in rows for key in ("throttled", "sm_clock_mhz", "joules_per_op")} == {None}
+    assert {row[key] for row in rows for key in ("throttled", "sm_clock_mhz", "joules_per_op")} == {
+        None
+    }
     assert notices.count("NVML") == 1
 
 

@@ -16,12 +16,16 @@ FAST = "--min-samples 1 --min-time 0"
 )
 def test_the_latency_path_passes_the_known_answers(pqbench, backend, selection):
     rows = pqbench.rows(f"--backend {backend} {selection} --path latency --batch 3 {FAST}")
-    assert {(row["path"], row["status"], row["kat"]) for row in rows} == {("latency", "ok", "passed")}
+    assert {(row["path"], row["status"], row["kat"]) for row in rows} == {
+        ("latency", "ok", "passed")
+    }
     assert all("--path latency" in row["command"] for row in rows)
 
 
 def test_auto_picks_the_path_from_the_batch(pqbench, cuda):
-    rows = pqbench.rows("--scheme ml-kem-768 --op encaps,pke-dec --method butterfly --batch 1,65536")
+    rows = pqbench.rows(
+        "--scheme ml-kem-768 --op encaps,pke-dec --method butterfly --batch 1,65536"
+    )
     assert [row["path"] for row in rows] == ["latency", "throughput", None, None]
 
 

@@ -52,7 +52,9 @@ def test_sabers_files_pass(pqbench, backend, vectors):
 
 @pytest.mark.parametrize(("family", "cases"), [("ntru", 40), ("lac", 30)])
 def test_ntrus_and_lacs_files_pass(pqbench, backend, vectors, family, cases):
-    done = pqbench.run(f"verify --backend {backend} --keys distinct --method tensor", vectors / family)
+    done = pqbench.run(
+        f"verify --backend {backend} --keys distinct --method tensor", vectors / family
+    )
     assert f"{cases} of {cases} cases passed" in done.stdout
 
 

@@ -87,7 +87,8 @@ struct Probe {
       case 13:
         return through_wmma(x);
       case 15:
-        return std::bit_cast<Result>(hw::gather<2>({x[0], x[1]}, {x[2] % 32, x[3] % 32}));
+        return hw::gather<4>({x[0], x[1], x[0], x[1]},
+                             {x[2] % 32, x[2] % 32, x[3] % 32, x[3] % 32});
       case 16:
         return padded(hw::scale_and_add(x[0] >> 8, 1.0F / 4096),
                       hw::scale_and_add(x[1] >> 21, -4096, x[2] >> 8 | 1U << 23),

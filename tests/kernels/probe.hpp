@@ -11,7 +11,7 @@ namespace pqbench {
 inline constexpr auto primitive_names = std::array{
     "xor3",      "funnel_right", "pick_bytes", "multiply_high", "shuffle_xor",  "any",
     "mma_s8_s8", "mma_s8_u8",    "mma_u8_s8",  "mma_s8_s8_k32", "multiply_add", "pack_halves",
-    "mma_f16",   "wmma",         "dp2a_dp4a",  "gather", "scale_and_add"};
+    "mma_f16",   "wmma",         "dp2a_dp4a",  "gather",        "scale_and_add"};
 
 struct ProbeArgs {
   static constexpr size_t input_words = 12;

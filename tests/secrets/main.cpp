@@ -23,7 +23,10 @@ int main(int argc, char** argv) try {
     if (!exchange || exchange->data.workload != &workload) {
       exchange.emplace(workload);
     }
-    const std::vector<std::string> problems = test::find_leaks(implementation, *exchange);
+    std::vector<std::string> problems = test::find_leaks(implementation, *exchange, Path::throughput);
+    if (problems.empty()) {
+      problems = test::find_leaks(implementation, *exchange, Path::latency);
+    }
     all_clean &= problems.empty();
     fmt::print("{}: {}\n", describe(implementation),
                problems.empty() ? "clean" : fmt::format("{}", fmt::join(problems, "; ")));

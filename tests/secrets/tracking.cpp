@@ -54,7 +54,7 @@ Exchange::Exchange(const Workload& workload) {
 }
 
 std::vector<std::string> find_leaks(const Implementation& implementation,
-                                    const Exchange& exchange) {
+                                    const Exchange& exchange, Path path) {
   const Workload& workload = *implementation.workload;
   std::map<std::string, Items> buffers;
   bool secrets_arrived = false;
@@ -89,7 +89,11 @@ std::vector<std::string> find_leaks(const Implementation& implementation,
 
   const auto device = open_host_device(Backend::emulator);
   Trial trial(*device, tracked, exchange.data, batch_size, batch_size);
-  choose_shapes(*device, trial.job().slices.front().launches, {}, {});
+  choose_paths(*device, trial.launches(), path);
+  if (path == Path::latency && !path_taken(trial.launches())) {
+    return {};
+  }
+  choose_shapes(*device, trial.launches(), {}, {});
   emulator::on_declassify = declassify;
   declassified.clear();
   const unsigned errors_before = VALGRIND_COUNT_ERRORS;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/dataset.hpp"
+#include "harness/settings.hpp"
 #include "schemes/implementation.hpp"
 
 namespace pqbench::test {
@@ -19,6 +20,7 @@ struct Exchange {
 };
 
 /// Runs an emulator's implementation under Valgrind, and gives what is wrong with it, if anything.
-std::vector<std::string> find_leaks(const Implementation& implementation, const Exchange& exchange);
+/// One that has no latency path passes on it at once.
+std::vector<std::string> find_leaks(const Implementation& implementation, const Exchange& exchange, Path path);
 
 }  // namespace pqbench::test

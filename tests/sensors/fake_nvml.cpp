@@ -38,7 +38,8 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*card*/, unsigned long long
 }
 
 int nvmlDeviceGetTotalEnergyConsumption(void* /*card*/, unsigned long long* millijoules) {
-  const auto steps = std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(50);
+  const auto steps =
+      std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(50);
   *millijoules = is("stuck") ? 1 : steps * 5000;
   return 0;
 }

@@ -70,7 +70,11 @@ TEST_CASE("the limit is set by the ceiling that an item meets first", "[card]") 
     CHECK_FALSE(find_limit({}, *planned[0].implementation, warm));
   };
   const auto encaps = [](const char* keys, const char* scope) {
-    return Flags{{"scheme", "ml-kem-768"}, {"op", "encaps"}, {"method", "3-phase"}, {"keys", keys}, {"scope", scope}};
+    return Flags{{"scheme", "ml-kem-768"},
+                 {"op", "encaps"},
+                 {"method", "3-phase"},
+                 {"keys", keys},
+                 {"scope", scope}};
   };
   check(encaps("distinct", "device"), false, "keccak", 4.4e9 / 44);
   check(encaps("distinct", "host"), false, "copy", 40e9 / (1088 + 32 + 1));
@@ -84,7 +88,8 @@ TEST_CASE("the limit is set by the ceiling that an item meets first", "[card]") 
   check(matvec("dp2a"), false, "dp2a", 32e12 / products);
   check(matvec("tensor"), false, "memory", 3e12 / (9 * 512 + 3 * 256 + 3 * 512));
   check(matvec("tensor"), true, "tensor", 600e12 / (2 * products));
-  check({{"scheme", "cyclic-1024"}, {"method", "tensortru"}}, false, "tensor", 300e12 / (1024 * 1024));
+  check({{"scheme", "cyclic-1024"}, {"method", "tensortru"}}, false, "tensor",
+        300e12 / (1024 * 1024));
 }
 
 }  // namespace

@@ -83,7 +83,8 @@ size_t refused_line(const std::string& text, Read read) {
     REQUIRE(message.starts_with("f:"));
     const size_t line = std::stoul(message.substr(2));
     REQUIRE(line >= 1);
-    REQUIRE(std::cmp_less_equal(line - 1, std::ranges::count(text, '\n') + std::ranges::count(text, '\r')));
+    REQUIRE(std::cmp_less_equal(line - 1,
+                                std::ranges::count(text, '\n') + std::ranges::count(text, '\r')));
     return line;
   }
 }

@@ -8,9 +8,12 @@ namespace {
 
 TEST_CASE("the first known answer with its first bit flipped gets the authors' rejection key") {
   // The keys' first 8 bytes, as the authors' reference code gives them.
-  for (const auto& [scheme, key] : {std::pair{"saber", "3158EAA761FD6C5E"},
-                                    std::pair{"efrodokem-640-shake", "E81FD430A1B0FE68"},
-                                    std::pair{"frodokem-640-shake", "B1B3E91B22BBE36F"}, std::pair{"lac-128", "B861CA854EC72A48"}, std::pair{"lac-192", "D0A3B6B22577A3C4"}, std::pair{"lac-256", "B98CA2951D748AC3"}}) {
+  for (const auto& [scheme, key] :
+       {std::pair{"saber", "3158EAA761FD6C5E"},
+        std::pair{"efrodokem-640-shake", "E81FD430A1B0FE68"},
+        std::pair{"frodokem-640-shake", "B1B3E91B22BBE36F"},
+        std::pair{"lac-128", "B861CA854EC72A48"}, std::pair{"lac-192", "D0A3B6B22577A3C4"},
+        std::pair{"lac-256", "B98CA2951D748AC3"}}) {
     Record record = make_known_answers(scheme).records.front();
     record[field::ct].front() ^= 1;
     record[field::ss] =
