@@ -81,7 +81,7 @@ std::vector<std::optional<std::string>> Bench::replay_records(const Configuratio
     std::ranges::transform(
         verdicts,
         replay(*device_, *configuration.implementation, records,
-               [&](std::vector<Launch>& launches) { shape(configuration, path, launches); }),
+               [&](std::vector<Launch>& launches) { shape(configuration, path, launches, 1); }),
         verdicts.begin(),
         [](const auto& earlier, const auto& later) { return earlier ? earlier : later; });
   }
@@ -115,10 +115,7 @@ Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpo
     Trial trial(*device_, implementation, pool(*implementation.workload, distinct), distinct,
                 configuration.batch, slices);
     std::vector<Launch>& launches = trial.launches();
-    shape(configuration, path, launches);
-    if (slices > 1 && configuration.grid.is_auto()) {
-      leave_room(*device_, launches);
-    }
+    shape(configuration, path, launches, trial.job().slices.size());
     for (Slice& slice : trial.job().slices) {
       follow(launches, slice.launches);
     }
@@ -168,10 +165,14 @@ Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpo
 }
 
 void Bench::shape(const Configuration& configuration, std::optional<Path> path,
-                  std::vector<Launch>& launches) {
-  if (configuration.implementation->has_shapes()) {
-    choose_paths(*device_, launches, path);
-    choose_shapes(*device_, launches, configuration.grid, configuration.block);
+                  std::vector<Launch>& launches, size_t slices) {
+  if (!configuration.implementation->has_shapes()) {
+    return;
+  }
+  choose_paths(*device_, launches, path, slices);
+  choose_shapes(*device_, launches, configuration.grid, configuration.block);
+  if (slices > 1 && configuration.grid.is_auto()) {
+    leave_room(*device_, launches);
   }
 }
 

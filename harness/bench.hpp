@@ -35,7 +35,7 @@ class Bench {
   Measurement run_on_path(const Configuration& configuration, Purpose purpose,
                           std::optional<Path> path);
   void shape(const Configuration& configuration, std::optional<Path> path,
-             std::vector<Launch>& launches);
+             std::vector<Launch>& launches, size_t slices);
   std::vector<StageMeasurement> describe_stages(const Implementation& implementation,
                                                 const Slice& slice);
   void pass_known_answers(const Implementation& implementation, const std::vector<Launch>& timed);

@@ -55,11 +55,13 @@ size_t choose_slices(const Device& device, const Configuration& configuration) {
   const Implementation& implementation = *configuration.implementation;
   const Workload& workload = *implementation.workload;
   if (implementation.from_host) {
-    // Enough that the first copy and the last do not show, and few enough that queueing does not.
+    // More slices hide more of the first copy and the last. But each costs time to queue, and once
+    // they take turns in the streams, those that run together must still fill the device.
     constexpr size_t slice_bytes = size_t{2} << 20;
     constexpr size_t most = 16;
-    const size_t slices = configuration.batch / divide_up(slice_bytes, workload.bytes_moved());
-    return std::clamp<size_t>(slices, 1, most);
+    const size_t worth_queueing = configuration.batch * workload.bytes_moved() / slice_bytes;
+    const size_t filling = most * configuration.batch / workload.gpu_batch;
+    return std::clamp<size_t>(std::max(std::min(worth_queueing, Job::streams), filling), 1, most);
   }
   // A slice's thread-an-item stages need about a warp for each of an SM's four schedulers.
   constexpr size_t slice_per_sm = 120;
@@ -67,11 +69,13 @@ size_t choose_slices(const Device& device, const Configuration& configuration) {
   return is_large && workload.is_kem_op() && configuration.grid.is_auto() ? Job::streams : 1;
 }
 
-void choose_paths(const Device& device, std::vector<Launch>& launches, std::optional<Path> path) {
+void choose_paths(const Device& device, std::vector<Launch>& launches, std::optional<Path> path,
+                  size_t slices) {
   // Past this, warps queue for an SM's shuffles for longer than a thread takes alone.
-  const size_t sponges_per_sm = getenv("PQ_FEW") ? atoi(getenv("PQ_FEW")) : 20;
+  constexpr size_t sponges_per_sm = 16;
   for (Launch& launch : launches) {
-    const bool has_few = launch.threads <= sponges_per_sm * device.sm_count();
+    const size_t at_once = launch.threads * std::min(slices, Job::streams);
+    const bool has_few = at_once <= sponges_per_sm * device.sm_count();
     if (launch.by_warp && (path ? path == Path::latency : has_few)) {
       launch.kernel = *launch.by_warp;
       launch.threads *= warp_size;

@@ -12,8 +12,10 @@ namespace pqbench {
 /// the whole batch, so it keeps it in one piece on the device.
 size_t choose_slices(const Device& device, const Configuration& configuration);
 
-/// With no path given, a stage gives each sponge a warp if it has too few to fill the device.
-void choose_paths(const Device& device, std::vector<Launch>& launches, std::optional<Path> path);
+/// With no path given, a stage gives each sponge a warp if it has too few to fill the device, in
+/// all the slices that run together.
+void choose_paths(const Device& device, std::vector<Launch>& launches, std::optional<Path> path,
+                  size_t slices = 1);
 
 /// `latency` if any stage took it. Empty if none had the choice.
 std::optional<Path> path_taken(const std::vector<Launch>& launches);

@@ -6,13 +6,16 @@
 namespace pqbench::PQ_TARGET::tensortru {
 namespace {
 
+/// A small batch gets a warp for every block of columns, and the smallest one for every 16 rows.
 template <class Cores, unsigned row_tiles>
 Launch multiply_stage(const MultiplyArgs& args) {
   using K = Multiply<Cores, row_tiles>;
-  // A small batch gets a warp for every block of columns.
   constexpr size_t enough_threads = 1 << 15;
   const size_t groups = divide_up(args.count, row_tiles * tile_rows);
   const size_t spread = groups * divide_up(args.shape.n, block_size) * warp_size;
+  if (row_tiles > 1 && spread * row_tiles <= enough_threads) {
+    return multiply_stage<Cores, 1>(args);
+  }
   Launch launch = hw::launch<K>(
       "product", std::max(groups * row_tiles * warp_size, std::min(spread, enough_threads)), args);
   launch.kernel.traits.shared_per_warp = K::steps_of(args.shape) * sizeof(Quads);

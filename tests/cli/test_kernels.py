@@ -91,6 +91,14 @@ def test_frodos_products_take_a_last_tile_that_is_not_full(pqbench, backend):
     )
 
 
+@pytest.mark.parametrize("words", ["cyclic-251 --batch 4099", "lac-128 --op polymul --batch 2051"])
+def test_tensortrus_kernel_for_large_batches_is_right(pqbench, backend, words):
+    fast = "--pool 67 --min-samples 1 --min-time 0"
+    (row,) = pqbench.rows(f"--backend {backend} --method tensortru {fast} --scheme {words}")
+    assert row["status"] == "ok"
+    assert row["block"] == 256  # The small batches' kernel takes 64.
+
+
 def test_tensortru_serves_any_batch_with_any_grid(pqbench, backend):
     words = "--scheme cyclic-251 --method tensortru --batch 1,65,259 --grid 1,7 --block 128,256"
     assert "12 of 12" in pqbench.run(f"verify --backend {backend} {words}").stdout
