@@ -116,6 +116,7 @@ struct Multiply {
     const auto parts = static_cast<unsigned>(std::max<size_t>(1, hw::grid_blocks() / loads));
     const unsigned part = hw::block_index() % parts;
 
+    prefetch(args, (size_t{hw::block_index()} / parts * warps + hw::warp_index()) * tile_rows);
     for (size_t load = hw::block_index() / parts; load < loads; load += hw::grid_blocks()) {
       const size_t first = load * warps * tile_rows;
       const size_t own = first + hw::warp_index() * tile_rows;
@@ -172,19 +173,24 @@ struct Multiply {
     return mine;
   }
 
-  /// Strips are fetched two steps ahead, which covers L2's latency.
+  /// Strips are fetched some steps ahead, which covers L2's latency. One tile's steps are short.
   static PQ_DEVICE Sums multiply(const Quads* rows, const Strip* strips, unsigned steps) {
+    constexpr unsigned lead = row_tiles == 1 ? Cores::steps_in_run : 2;
     Sums sums{};
-    std::array<LaneStrip, 2> ahead{fetch(strips[0]), fetch(strips[1])};
+    std::array<LaneStrip, lead> ahead;
+    PQ_UNROLL
+    for (unsigned step = 0; step < lead; ++step) {
+      ahead[step] = fetch(strips[step]);
+    }
     PQ_UNROLL_BY(1)
-    for (unsigned even = 0; even < steps; even += 2) {
+    for (unsigned done = 0; done < steps; done += lead) {
       PQ_UNROLL
-      for (unsigned odd = 0; odd < 2; ++odd) {
-        const LaneStrip strip = ahead[odd];
-        ahead[odd] = fetch(strips[std::min(even + 2, steps - 2) + odd]);
+      for (unsigned step = 0; step < lead; ++step) {
+        const LaneStrip strip = ahead[step];
+        ahead[step] = fetch(strips[std::min(done + lead, steps - lead) + step]);
         PQ_UNROLL
         for (unsigned i = 0; i < row_tiles; ++i) {
-          const hw::Words<4> items = rows[i * steps + even + odd][hw::lane()];
+          const hw::Words<4> items = rows[i * steps + done + step][hw::lane()];
           PQ_UNROLL
           for (unsigned j = 0; j < column_tiles; ++j) {
             sums[i][j] = Cores::mma(items.word, hw::part<2>(strip[j / 2].word, j % 2), sums[i][j]);
