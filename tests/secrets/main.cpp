@@ -23,7 +23,8 @@ int main(int argc, char** argv) try {
     if (!exchange || exchange->data.workload != &workload) {
       exchange.emplace(workload);
     }
-    std::vector<std::string> problems = test::find_leaks(implementation, *exchange, Path::throughput);
+    std::vector<std::string> problems =
+        test::find_leaks(implementation, *exchange, Path::throughput);
     if (problems.empty()) {
       problems = test::find_leaks(implementation, *exchange, Path::latency);
     }

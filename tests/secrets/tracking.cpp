@@ -53,8 +53,8 @@ Exchange::Exchange(const Workload& workload) {
   data = make_dataset(workload, records);
 }
 
-std::vector<std::string> find_leaks(const Implementation& implementation,
-                                    const Exchange& exchange, Path path) {
+std::vector<std::string> find_leaks(const Implementation& implementation, const Exchange& exchange,
+                                    Path path) {
   const Workload& workload = *implementation.workload;
   std::map<std::string, Items> buffers;
   bool secrets_arrived = false;

@@ -21,6 +21,7 @@ struct Exchange {
 
 /// Runs an emulator's implementation under Valgrind, and gives what is wrong with it, if anything.
 /// One that has no latency path passes on it at once.
-std::vector<std::string> find_leaks(const Implementation& implementation, const Exchange& exchange, Path path);
+std::vector<std::string> find_leaks(const Implementation& implementation, const Exchange& exchange,
+                                    Path path);
 
 }  // namespace pqbench::test
