@@ -20,8 +20,8 @@ unsigned usual_block(Device& device, const Kernel& kernel) {
     try {
       device.prepare(kernel, block);
       return block;
-    } catch (
-        const Unsupported&) {  // NOLINT(bugprone-empty-catch): the smallest will give its reason.
+    } catch (const Unsupported&) {
+      continue;  // The smallest will give its reason.
     }
   }
   return traits.block_multiple;

@@ -3,9 +3,11 @@
 
 /// A result file, or after a J a journal.
 void pqbench::fuzz::read(const std::string& input) {
-  const std::optional<Json> document = input.starts_with('J')
-                                           ? parse_journal("input", input.substr(1))
-                                           : parse_document(TextFile::from_bytes("input", input));
+  const std::optional<Json> document =
+      input.starts_with('J')
+          ? parse_journal("input", input.substr(1))
+          : std::optional<Json>(std::in_place,
+                                parse_document(TextFile::from_bytes("input", input)));
   if (!document) {
     return;
   }
