@@ -72,7 +72,7 @@ size_t choose_slices(const Device& device, const Configuration& configuration) {
 void choose_paths(const Device& device, std::vector<Launch>& launches, std::optional<Path> path,
                   size_t slices) {
   // Past this, warps queue for an SM's shuffles for longer than a thread takes alone.
-  constexpr size_t sponges_per_sm = 16;
+  constexpr size_t sponges_per_sm = 18;
   for (Launch& launch : launches) {
     const size_t at_once = launch.threads * std::min(slices, Job::streams);
     const bool has_few = at_once <= sponges_per_sm * device.sm_count();

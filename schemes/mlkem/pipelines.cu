@@ -154,10 +154,11 @@ class Pipeline {
       add_noise<2>("sample-noise", seed, 0, first + second, noise);
       return noise;
     }
-    add_noise<3>("sample-wide-noise", seed, 0, first, noise);
     if (second != 0) {
       add_noise<2>("sample-noise", seed, first, second, noise.from(first_bytes));
+      launches_.back().branch = 3;
     }
+    add_noise<3>("sample-wide-noise", seed, 0, first, noise);
     return noise;
   }
 
