@@ -71,6 +71,8 @@ Json result_cells(const Json& row, bool is_best) {
   cells["median"] = shown("median_ns", format_time);
   cells["noise"] = shown("noise", [](double percent) { return fmt::format("{:.1f} %", percent); });
   cells["ops/s"] = shown("ops_per_s", format_rate);
+  cells["energy/op"] = shown(
+      "joules_per_op", [](double joules) { return scaled(1e9 * joules, {"nJ", "uJ", "mJ", "J"}); });
   cells["status"] = cell_text(row["status"]) + (is_best ? " *" : "");
   return cells;
 }

@@ -27,7 +27,6 @@ def names_in(folder):
     return {path.name for path in Path(folder).iterdir()}
 
 
-@pytest.mark.skipif(not PAPERS_RUN.exists(), reason="needs results/h100-papers.json")
 def test_the_stored_run_gives_every_table_and_figure_and_lacks_nothing(capsys):
     results = load(PAPERS_RUN)
     assert [flags for exhibit in exhibits(results) for flags in exhibit.lacking] == []

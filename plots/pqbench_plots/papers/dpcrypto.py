@@ -146,7 +146,9 @@ def table8(sources: Sources) -> Design:
     columns = [*labels("Scheme", "Operation", "Method"), *numbers("Percent", STAGE_KINDS)]
     return Design(
         f"DPCrypto, Table VIII: where the time goes, in a batch of {KEM_BATCHES[-1]}",
-        "Stages are timed in separate runs. Our FrodoKEM generates its matrix inside the product's"
+        "Stages are timed in separate runs, a slice of the batch at a time, which overstates the"
+        " serial hashes that otherwise overlap."
+        " Our FrodoKEM generates its matrix inside the product's"
         " kernel, so that work, which the paper counts as sampling, is most of products here. The"
         " published shares are not reproduced; in them, sampling is the largest.",
         [section_each([card], columns, lines)],
