@@ -41,7 +41,8 @@ struct Schoolbook {
       const auto vector = [&](unsigned v) { return std::min(group * index + v, args.count - 1); };
       std::array<hw::Fragment<2 * tiles>, group> sums{};
       Row next = load_row(args, 0);
-      PQ_UNROLL_BY(2)
+      // Given two rows at once, the compiler would make this baseline a DP2A kernel.
+      PQ_UNROLL_BY(1)
       for (unsigned k = 0; k < args.shape.n; ++k) {
         const Row row = next;
         next = load_row(args, k + 1);
