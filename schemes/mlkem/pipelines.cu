@@ -3,6 +3,7 @@
 #include "kernels/kyber/noise.hpp"
 #include "kernels/kyber/sampling.hpp"
 #include "schemes/mlkem/stages.hpp"
+#include "schemes/stage_list.hpp"
 
 namespace pqbench::PQ_TARGET::kyber {
 namespace {
@@ -14,10 +15,16 @@ using keccak::Shake256;
 using mlkem::seed_bytes;
 namespace inner = mlkem::inner;
 
-class Pipeline {
+/// What runs beside the trunk. Keygen's one noise stage and decaps's hash never meet.
+constexpr unsigned keygen_noise_branch = 1;
+constexpr unsigned rejection_branch = 1;
+constexpr unsigned matrix_branch = 2;
+constexpr unsigned narrow_noise_branch = 3;
+
+class Pipeline : StageList {
  public:
   Pipeline(const mlkem::Params& params, const Arithmetic& arithmetic, const Batch& batch)
-      : params_(params), arithmetic_(arithmetic), batch_(batch), count_(batch.count) {}
+      : StageList(batch), params_(params), arithmetic_(arithmetic) {}
 
   void keygen() {
     const Items coins = batch_[field::keygen_coins];
@@ -50,11 +57,12 @@ class Pipeline {
     Items rejection = sk.from(params_.sk_z_offset());
     if (!params_.round3) {
       const Items z = std::exchange(rejection, batch_.scratch(seed_bytes));
-      add(on_branch(1, hash_stage<Shake256>("hash-ciphertext", {.count = count_,
-                                                                .prefix = z,
-                                                                .body = batch_[field::ct],
-                                                                .body_bytes = params_.ct_bytes(),
-                                                                .digest = rejection})));
+      add(on_branch(rejection_branch,
+                    hash_stage<Shake256>("hash-ciphertext", {.count = count_,
+                                                             .prefix = z,
+                                                             .body = batch_[field::ct],
+                                                             .body_bytes = params_.ct_bytes(),
+                                                             .digest = rejection})));
     }
     const Items matrix = start_matrix(pk);
     decrypt(sk, m);
@@ -80,8 +88,6 @@ class Pipeline {
   std::vector<Launch> take() { return std::move(launches_); }
 
  private:
-  void add(Launch launch) { launches_.push_back(std::move(launch)); }
-
   void generate_keys(Items d, Items sk, Items z) {
     const Items pk = batch_[field::pk];
     const Items sigma = batch_.scratch(seed_bytes);
@@ -93,7 +99,7 @@ class Pipeline {
          .digest = pk.from(params_.vector_bytes()),
          .second_half = sigma}));
     const Items noise = expand_noise(sigma, 2 * params_.k, 0);
-    launches_.back().branch = 1;
+    launches_.back().branch = keygen_noise_branch;
     const Items matrix = sample_matrix(pk, false);
     add(joining(arithmetic_.keygen({count_, matrix, noise, pk, sk, z})));
     launches_.back().is_memory_bound = true;
@@ -156,7 +162,7 @@ class Pipeline {
     }
     if (second != 0) {
       add_noise<2>("sample-noise", seed, first, second, noise.from(first_bytes));
-      launches_.back().branch = 3;
+      launches_.back().branch = narrow_noise_branch;
     }
     add_noise<3>("sample-wide-noise", seed, 0, first, noise);
     return noise;
@@ -172,7 +178,7 @@ class Pipeline {
   /// Encryption's matrix needs only the public seed, so it runs beside the hashes that follow.
   Items start_matrix(Items pk) {
     const Items matrix = sample_matrix(pk, true);
-    launches_.back().branch = 2;
+    launches_.back().branch = matrix_branch;
     return matrix;
   }
 
@@ -188,10 +194,7 @@ class Pipeline {
 
   const mlkem::Params& params_;
   const Arithmetic& arithmetic_;
-  const Batch& batch_;
-  size_t count_;
   Items key_;
-  std::vector<Launch> launches_;
 };
 
 }  // namespace
