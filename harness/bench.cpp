@@ -78,12 +78,18 @@ std::vector<std::optional<std::string>> Bench::replay_records(const Configuratio
                                                               std::span<const Record> records) {
   std::vector<std::optional<std::string>> verdicts(records.size());
   for (const std::optional<Path> path : paths_checked()) {
+    bool has_paths = false;
+    const auto latest = replay(*device_, *configuration.implementation, records,
+                               [&](std::vector<Launch>& launches) {
+                                 shape(configuration, path, launches, 1);
+                                 has_paths = path_taken(launches).has_value();
+                               });
     std::ranges::transform(
-        verdicts,
-        replay(*device_, *configuration.implementation, records,
-               [&](std::vector<Launch>& launches) { shape(configuration, path, launches, 1); }),
-        verdicts.begin(),
+        verdicts, latest, verdicts.begin(),
         [](const auto& earlier, const auto& later) { return earlier ? earlier : later; });
+    if (!has_paths) {
+      break;
+    }
   }
   return verdicts;
 }
