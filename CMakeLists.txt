@@ -30,33 +30,33 @@ add_library(pqbench::plugin ALIAS pqbench_plugin)
 target_include_directories(pqbench_plugin INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 # Object libraries throughout: a linker would drop an archive's registrations, which nothing names.
-file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS harness/*.cpp kat/*.cpp schemes/*.cpp)
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS base/*.cpp harness/*.cpp kat/*.cpp runtime/*.cpp schemes/*.cpp)
 add_library(pqbench_core OBJECT ${host_sources} ${generated_sources}
-  kernels/hw/cuda_device.cu kernels/hw/host_device.cpp kernels/hw/host_memory.cpp
-  kernels/hw/parallel.cpp kernels/hw/sensors.cpp kernels/hw/work.cpp kernels/ceilings.cu)
+  harness/check/cuda_device.cu
+  kernels/hw/emulated/work.cpp harness/measure/peak_kernels.cu)
 target_link_libraries(pqbench_core PUBLIC
   pqbench_options fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads
   ${CMAKE_DL_LIBS})
 target_compile_options(pqbench_core PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
-set_source_files_properties(kernels/hw/cuda_device.cu PROPERTIES
+set_source_files_properties(harness/check/cuda_device.cu PROPERTIES
   COMPILE_DEFINITIONS PQ_ARCHITECTURES="${architectures}")
 # Most of these files' compile time goes to instantiating the JSON library, so they do it together.
 set_target_properties(pqbench_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(kat/acvp.cpp kat/json_file.cpp kat/vector_file.cpp harness/config.cpp
-  harness/document.cpp harness/merge.cpp harness/provenance.cpp harness/result_file.cpp
-  harness/resume.cpp PROPERTIES UNITY_GROUP json)
+set_source_files_properties(kat/acvp.cpp base/json_file.cpp kat/vector_file.cpp harness/select/config.cpp
+  harness/results/document.cpp harness/results/merge.cpp harness/results/provenance.cpp harness/results/result_file.cpp
+  harness/results/resume.cpp PROPERTIES UNITY_GROUP json)
 # The references are timed and the emulator is slow. All else takes -O1, which halves its build.
 target_compile_options(pqbench_options INTERFACE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>)
 file(GLOB_RECURSE timed_sources CONFIGURE_DEPENDS schemes/*.cpp kernels/hw/*.cpp)
 set_source_files_properties(${timed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 if(has_emulator)
-  target_sources(pqbench_core PRIVATE kernels/hw/emulator.cpp)
+  target_sources(pqbench_core PRIVATE kernels/hw/emulated/emulator.cpp)
   target_link_libraries(pqbench_core PUBLIC Boost::context)
-  set_source_files_properties(kernels/hw/host_device.cpp PROPERTIES
+  set_source_files_properties(harness/check/host_device.cpp PROPERTIES
     COMPILE_DEFINITIONS PQ_HAS_EMULATOR)
   if(valgrind_headers)
     # Valgrind must be told of the fibers' stacks. Outside it, that takes a few idle instructions.
-    set_source_files_properties(kernels/hw/emulator.cpp PROPERTIES
+    set_source_files_properties(kernels/hw/emulated/emulator.cpp PROPERTIES
       COMPILE_DEFINITIONS BOOST_USE_VALGRIND INCLUDE_DIRECTORIES ${valgrind_headers})
   endif()
 endif()

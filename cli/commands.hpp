@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/exit.hpp"
-#include "harness/request.hpp"
+#include "harness/select/request.hpp"
+#include "harness/worker/exit.hpp"
 
 namespace pqbench::cli {
 

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "base/errors.hpp"
+#include "base/parallel.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
-#include "harness/machine.hpp"
-#include "kernels/hw/errors.hpp"
-#include "kernels/hw/parallel.hpp"
+#include "harness/results/machine.hpp"
 
 namespace pqbench::cli {
 namespace {

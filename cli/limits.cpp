@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
-#include "harness/ceilings.hpp"
+#include "harness/measure/peaks.hpp"
 
 namespace pqbench::cli {
 

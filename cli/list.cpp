@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/table.hpp"
-#include "harness/row.hpp"
-#include "kernels/hw/errors.hpp"
+#include "harness/results/row.hpp"
 
 namespace pqbench::cli {
 

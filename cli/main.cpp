@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/errors.hpp"
+#include "base/names.hpp"
 #include "cli/commands.hpp"
-#include "harness/build_info.hpp"
-#include "harness/config.hpp"
-#include "harness/names.hpp"
-#include "harness/plugins.hpp"
-#include "kernels/hw/errors.hpp"
+#include "harness/plugins/plugins.hpp"
+#include "harness/results/build_info.hpp"
+#include "harness/select/config.hpp"
 
 namespace pqbench::cli {
 namespace {

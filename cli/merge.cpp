@@ -1,14 +1,14 @@
-#include "harness/merge.hpp"
+#include "harness/results/merge.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
-#include "harness/result_file.hpp"
-#include "harness/sweep.hpp"
-#include "kernels/hw/errors.hpp"
+#include "harness/measure/sweep.hpp"
+#include "harness/results/result_file.hpp"
 
 namespace pqbench::cli {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
-#include "harness/profiler.hpp"
-#include "harness/sweep.hpp"
-#include "kernels/hw/errors.hpp"
+#include "harness/measure/profiler.hpp"
+#include "harness/measure/sweep.hpp"
 
 namespace pqbench::cli {
 namespace {

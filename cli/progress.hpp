@@ -4,7 +4,7 @@
 #include <chrono>
 #include <string_view>
 
-#include "harness/machine.hpp"
+#include "harness/results/machine.hpp"
 
 namespace pqbench::cli {
 

@@ -3,10 +3,10 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/errors.hpp"
 #include "cli/commands.hpp"
-#include "harness/build_info.hpp"
-#include "harness/installation.hpp"
-#include "kernels/hw/errors.hpp"
+#include "harness/plugins/installation.hpp"
+#include "harness/results/build_info.hpp"
 
 namespace pqbench::cli {
 

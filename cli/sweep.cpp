@@ -1,15 +1,15 @@
-#include "harness/sweep.hpp"
+#include "harness/measure/sweep.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
-#include "harness/result_file.hpp"
-#include "harness/resume.hpp"
-#include "kernels/hw/errors.hpp"
+#include "harness/results/result_file.hpp"
+#include "harness/results/resume.hpp"
 
 namespace pqbench::cli {
 namespace {

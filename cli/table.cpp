@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "harness/axes.hpp"
+#include "harness/select/axes.hpp"
 
 namespace pqbench::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kat/text.hpp"
+#include "base/text.hpp"
 
 namespace pqbench::cli {
 

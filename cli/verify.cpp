@@ -3,8 +3,8 @@
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
-#include "harness/bench.hpp"
-#include "harness/file_check.hpp"
+#include "harness/check/file_check.hpp"
+#include "harness/measure/bench.hpp"
 
 namespace pqbench::cli {
 namespace {

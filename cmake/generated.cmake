@@ -9,7 +9,7 @@ foreach(path IN LISTS preset_files)
   string(APPEND preset_entries "      Preset{\"${name}\", R\"json(${text})json\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/presets.cpp @ONLY CONTENT [[
-#include "harness/config.hpp"
+#include "harness/select/config.hpp"
 
 std::span<const pqbench::Preset> pqbench::presets() {
   static constexpr std::array all{
@@ -24,7 +24,7 @@ set(later_commit "@commit@")
 set(later_dirty "@dirty@")
 set(later_source_digest "@source_digest@")
 file(CONFIGURE OUTPUT generated/build_info.cpp.in @ONLY CONTENT [[
-#include "harness/build_info.hpp"
+#include "harness/results/build_info.hpp"
 
 const pqbench::BuildInfo pqbench::build_info{
     .version = "@PROJECT_VERSION@",

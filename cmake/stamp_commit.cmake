@@ -12,7 +12,7 @@ if(EXISTS ${SOURCE}/.git)
   endif()
 endif()
 
-set(patterns cli harness include kat kernels schemes)
+set(patterns base cli harness include kat kernels runtime schemes)
 list(TRANSFORM patterns REPLACE ".+" "${SOURCE}/\\0/*")
 file(GLOB_RECURSE sources ${patterns})
 list(FILTER sources INCLUDE REGEX "\\.(cpp|hpp|cu|h)$")

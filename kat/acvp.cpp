@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "kernels/hw/errors.hpp"
+#include "base/errors.hpp"
 
 namespace pqbench {
 namespace {

@@ -1,7 +1,7 @@
 // NIST's ACVP vector sets for ML-KEM.
 #pragma once
 
-#include "kat/json_file.hpp"
+#include "base/json_file.hpp"
 #include "kat/vector_file.hpp"
 
 namespace pqbench {

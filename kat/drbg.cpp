@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "schemes/symmetric.hpp"
+#include "schemes/common/reference/symmetric.hpp"
 
 namespace pqbench {
 

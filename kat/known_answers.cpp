@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "kat/digests.hpp"
 #include "kat/drbg.hpp"
-#include "kat/text.hpp"
-#include "kernels/hw/parallel.hpp"
-#include "schemes/registry.hpp"
-#include "schemes/symmetric.hpp"
+#include "runtime/catalogue.hpp"
+#include "schemes/common/reference/symmetric.hpp"
 
 namespace pqbench {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "schemes/workload.hpp"
+#include "schemes/common/reference/oracle.hpp"
 
 namespace pqbench {
 

@@ -5,10 +5,10 @@
 #include <array>
 #include <cctype>
 
+#include "base/errors.hpp"
 #include "kat/drbg.hpp"
 #include "kat/known_answers.hpp"
 #include "kat/vector_file.hpp"
-#include "kernels/hw/errors.hpp"
 
 namespace pqbench {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/errors.hpp"
 #include "kat/acvp.hpp"
-#include "kernels/hw/errors.hpp"
 
 namespace pqbench {
 namespace {

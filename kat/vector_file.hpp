@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "kat/text.hpp"
+#include "base/text.hpp"
 
 namespace pqbench {
 

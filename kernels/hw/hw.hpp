@@ -29,9 +29,9 @@ struct alignas(4 * count) Words {
 }  // namespace pqbench::PQ_TARGET::hw
 
 #ifdef __CUDACC__
-#include "kernels/hw/cuda_primitives.hpp"
+#include "kernels/hw/cuda/primitives.hpp"
 #else
-#include "kernels/hw/emulated_primitives.hpp"
+#include "kernels/hw/emulated/primitives.hpp"
 #endif
 
 namespace pqbench::PQ_TARGET::hw {

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "kernels/ring/shape.hpp"
+#include "base/product_form.hpp"
 
 namespace pqbench::lac {
 

@@ -1,6 +1,6 @@
-#include "harness/config.hpp"
+#include "harness/select/config.hpp"
 
-#include "harness/plan.hpp"
+#include "harness/select/configurations.hpp"
 #include "tests/fuzz/target.hpp"
 
 void pqbench::fuzz::read(const std::string& input) {

@@ -1,6 +1,6 @@
 #include <cstdint>
 
-#include "kernels/hw/errors.hpp"
+#include "base/errors.hpp"
 #include "tests/fuzz/target.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

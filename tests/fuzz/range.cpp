@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "harness/numbers.hpp"
-#include "harness/shard.hpp"
+#include "harness/select/numbers.hpp"
+#include "harness/select/shard.hpp"
 #include "tests/fuzz/target.hpp"
 
 /// The text of an axis's value, or with a slash that of --shard.

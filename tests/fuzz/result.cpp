@@ -1,4 +1,4 @@
-#include "harness/merge.hpp"
+#include "harness/results/merge.hpp"
 #include "tests/fuzz/target.hpp"
 
 /// A result file, or after a J a journal.

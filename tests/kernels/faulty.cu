@@ -1,6 +1,6 @@
 // Kernels that the harness must catch, each registered as a method named for its fault.
 #include "kernels/hw/hw.hpp"
-#include "schemes/registry.hpp"
+#include "runtime/catalogue.hpp"
 
 namespace pqbench::PQ_TARGET {
 namespace {

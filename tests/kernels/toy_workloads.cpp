@@ -1,8 +1,8 @@
 // Workloads for the faulty kernels: every output word is the item's input word plus one.
 #include <cstring>
 
-#include "schemes/registry.hpp"
-#include "schemes/symmetric.hpp"
+#include "runtime/catalogue.hpp"
+#include "schemes/common/reference/symmetric.hpp"
 
 namespace pqbench {
 namespace {

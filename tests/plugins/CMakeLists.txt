@@ -2,7 +2,7 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/test-plugins)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-set(reference_sources mlkem/reference.cpp mlkem/reference_ring.cpp symmetric.cpp)
+set(reference_sources mlkem/reference/kem.cpp mlkem/reference/ring.cpp common/reference/symmetric.cpp)
 list(TRANSFORM reference_sources PREPEND ${PROJECT_SOURCE_DIR}/schemes/)
 add_library(test_plugin_reference STATIC ${reference_sources})
 target_link_libraries(test_plugin_reference PUBLIC pqbench_options OpenSSL::Crypto)

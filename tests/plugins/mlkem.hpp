@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "schemes/mlkem/reference.hpp"
+#include "schemes/mlkem/reference/kem.hpp"
 
 namespace pqbench::test {
 

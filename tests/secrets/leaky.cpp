@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "kernels/hw/hw.hpp"
-#include "schemes/registry.hpp"
+#include "runtime/catalogue.hpp"
 
 namespace pqbench::PQ_TARGET {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/ranges.h>
 #include <valgrind/valgrind.h>
 
-#include "harness/axes.hpp"
-#include "schemes/registry.hpp"
+#include "harness/select/axes.hpp"
+#include "runtime/catalogue.hpp"
 #include "tests/secrets/tracking.hpp"
 
 int main(int argc, char** argv) try {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "harness/shapes.hpp"
-#include "harness/trial.hpp"
+#include "harness/check/trial.hpp"
+#include "runtime/rules.hpp"
 #include "tests/secrets/host_stage.hpp"
 
 namespace pqbench::test {

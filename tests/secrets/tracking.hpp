@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/dataset.hpp"
-#include "harness/settings.hpp"
-#include "schemes/implementation.hpp"
+#include "harness/check/dataset.hpp"
+#include "harness/select/settings.hpp"
+#include "runtime/planner.hpp"
 
 namespace pqbench::test {
 

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <thread>
 
-#include "harness/card_state.hpp"
-#include "harness/plan.hpp"
+#include "harness/measure/gpu_state.hpp"
+#include "harness/select/configurations.hpp"
 
 namespace pqbench {
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/unit/devices.hpp"
 
-#include "kernels/hw/errors.hpp"
+#include "base/errors.hpp"
 
 namespace pqbench::test {
 

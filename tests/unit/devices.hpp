@@ -4,7 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <functional>
 
-#include "harness/bench.hpp"
+#include "harness/measure/bench.hpp"
 
 namespace pqbench::test {
 

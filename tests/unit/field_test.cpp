@@ -2,7 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <optional>
 
-#include "kernels/kyber/reductions.hpp"
+#include "kernels/field/reductions.hpp"
 
 namespace pqbench::emulated::kyber {
 namespace {

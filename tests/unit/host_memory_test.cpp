@@ -1,4 +1,4 @@
-#include "kernels/hw/host_memory.hpp"
+#include "base/host_memory.hpp"
 
 #include <unistd.h>
 

@@ -2,9 +2,9 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "base/text.hpp"
 #include "kat/drbg.hpp"
-#include "kat/text.hpp"
-#include "schemes/registry.hpp"
+#include "runtime/catalogue.hpp"
 
 namespace pqbench {
 namespace {

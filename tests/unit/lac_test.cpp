@@ -1,8 +1,8 @@
 // LAC's code by itself: its known answers hold no codeword with two errors.
-#include "kat/text.hpp"
-#include "schemes/lac/reference_bch.hpp"
-#include "schemes/registry.hpp"
-#include "schemes/symmetric.hpp"
+#include "base/text.hpp"
+#include "runtime/catalogue.hpp"
+#include "schemes/common/reference/symmetric.hpp"
+#include "schemes/lac/reference/bch.hpp"
 #include "tests/unit/devices.hpp"
 
 namespace pqbench::lac {

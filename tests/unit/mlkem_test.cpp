@@ -1,8 +1,8 @@
 // The cases of ML-KEM that known-answer files never reach, through every kernel.
-#include "kat/text.hpp"
-#include "schemes/mlkem/reference.hpp"
-#include "schemes/registry.hpp"
-#include "schemes/symmetric.hpp"
+#include "base/text.hpp"
+#include "runtime/catalogue.hpp"
+#include "schemes/common/reference/symmetric.hpp"
+#include "schemes/mlkem/reference/kem.hpp"
 #include "tests/unit/devices.hpp"
 
 namespace pqbench {

@@ -1,10 +1,10 @@
 // What NTRU's known-answer files never reach.
 #include <numeric>
 
-#include "kat/text.hpp"
-#include "kernels/tensortru/passes.hpp"
-#include "schemes/ntru/reference.hpp"
-#include "schemes/registry.hpp"
+#include "base/text.hpp"
+#include "kernels/product/tensortru/passes.hpp"
+#include "runtime/catalogue.hpp"
+#include "schemes/ntru/reference/kem.hpp"
 #include "tests/unit/devices.hpp"
 
 namespace pqbench::ntru {

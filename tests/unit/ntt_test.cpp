@@ -1,5 +1,5 @@
 #include "schemes/mlkem/params.hpp"
-#include "schemes/mlkem/reference_ring.hpp"
+#include "schemes/mlkem/reference/ring.hpp"
 #include "tests/unit/devices.hpp"
 
 namespace pqbench {

@@ -1,10 +1,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "harness/names.hpp"
-#include "harness/numbers.hpp"
-#include "kernels/hw/advice.hpp"
-#include "kernels/hw/errors.hpp"
+#include "base/errors.hpp"
+#include "base/names.hpp"
+#include "harness/select/numbers.hpp"
+#include "runtime/cuda/advice.hpp"
 
 namespace pqbench {
 namespace {

@@ -1,8 +1,8 @@
 // A layout that a kernel and the emulator both get wrong would pass every other test.
 #include <fmt/format.h>
 
-#include "kat/text.hpp"
-#include "schemes/symmetric.hpp"
+#include "base/text.hpp"
+#include "schemes/common/reference/symmetric.hpp"
 #include "tests/kernels/probe.hpp"
 #include "tests/unit/devices.hpp"
 

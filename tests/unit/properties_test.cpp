@@ -7,10 +7,10 @@
 #include <random>
 #include <utility>
 
-#include "harness/config.hpp"
-#include "harness/shard.hpp"
+#include "base/errors.hpp"
+#include "harness/select/config.hpp"
+#include "harness/select/shard.hpp"
 #include "kat/acvp.hpp"
-#include "kernels/hw/errors.hpp"
 
 namespace pqbench {
 namespace {

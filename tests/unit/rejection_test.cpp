@@ -1,6 +1,6 @@
 // Implicit rejection in Saber, FrodoKEM and LAC, which their known-answer files never reach.
-#include "kat/text.hpp"
-#include "schemes/registry.hpp"
+#include "base/text.hpp"
+#include "runtime/catalogue.hpp"
 #include "tests/unit/devices.hpp"
 
 namespace pqbench {

@@ -1,4 +1,4 @@
-#include "harness/timing.hpp"
+#include "harness/measure/samples.hpp"
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>

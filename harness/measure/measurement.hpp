@@ -1,0 +1,47 @@
+// What running one configuration finds.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/select/settings.hpp"
+#include "kernels/hw/kernel.hpp"
+
+namespace pqbench {
+
+enum class Status : uint8_t { ok, incorrect, unsupported, failed };
+
+struct StageMeasurement {
+  std::string name;
+  std::optional<Shape> shape{};  ///< Empty for copies and for the reference.
+  std::optional<unsigned> registers{};
+  std::optional<size_t> shared_bytes{};
+  std::optional<double> median_ns{};
+};
+
+/// The arithmetic in one item, as the kernel's own source does it.
+struct Counts {
+  double modular_multiplications;
+  double modular_additions;
+  double matrix_multiplications;
+  double mma_calls;
+};
+
+struct Measurement {
+  Status status = Status::ok;
+  std::optional<std::string> reason{};
+  std::optional<bool> kat_passed{};
+  std::optional<Shape> shape{};  ///< Of the stage that holds the method.
+  std::optional<size_t> device_bytes{};
+  Samples samples{};  ///< None unless the status is `ok` and the back end is timed.
+  std::vector<StageMeasurement> stages{};
+  std::optional<Counts> counts{};
+  std::optional<Path> path{};
+  std::optional<size_t> slices{};
+  std::optional<unsigned> sm_clock_mhz{};
+  std::optional<bool> throttled{};
+  std::optional<double> joules_per_op{};
+};
+
+}  // namespace pqbench

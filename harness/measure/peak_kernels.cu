@@ -1,0 +1,133 @@
+#include "harness/measure/peak_kernels.hpp"
+
+#include <bit>
+
+#include "kernels/hash/keccak.hpp"
+
+namespace pqbench::gpu {
+namespace {
+
+struct BusyArgs {
+  unsigned steps;
+  uint32_t* sink;
+};
+
+struct Permutations {
+  static constexpr KernelTraits traits{.default_block = 128, .max_block = 128};
+  static constexpr double work_in_step = 1;
+  using Args = BusyArgs;
+
+  static PQ_DEVICE void run(const Args& args) {
+    keccak::State state{};
+    state[0].word[0] = hw::thread_index();
+    PQ_UNROLL_BY(1)
+    for (unsigned step = 0; step < args.steps; ++step) {
+      keccak::permute(state);
+    }
+    args.sink[hw::grid_thread()] = state[0].word[0];
+  }
+};
+
+/// Independent chains of one instruction, enough to hide its latency.
+template <Unit unit>
+struct Products {
+  static constexpr bool is_tensor = unit == Unit::int8_tensor || unit == Unit::fp16_tensor;
+  static constexpr KernelTraits traits{.default_block = 128,
+                                       .min_architecture = is_tensor ? 80 : 75};
+  static constexpr unsigned chains = 8;
+  static constexpr unsigned links = 16;
+  /// A thread's share of what one instruction does.
+  static constexpr double work_in_step = chains * links *
+                                         (unit == Unit::int8_tensor   ? 128
+                                          : unit == Unit::fp16_tensor ? 64
+                                          : unit == Unit::dp2a        ? 2
+                                                                      : 1);
+  using Args = BusyArgs;
+
+  static PQ_DEVICE void extend(hw::IntSums& chain, uint32_t x) {
+    if constexpr (unit == Unit::int32) {
+      chain[0] = static_cast<int32_t>(x * chain[0] + chain[1]);
+    } else if constexpr (unit == Unit::dp2a) {
+      chain[0] = hw::dp2a<0>(x, chain[1], chain[0]);
+    } else if constexpr (unit == Unit::int8_tensor) {
+      chain = hw::mma_s8_s8_k32({x, x, x, x}, {x, x}, chain);
+    } else {
+      chain = std::bit_cast<hw::IntSums>(
+          hw::mma_f16({x, x, x, x}, {x, x}, std::bit_cast<hw::FloatSums>(chain)));
+    }
+  }
+
+  static PQ_DEVICE void run(const Args& args) {
+    const auto x = static_cast<int32_t>(hw::thread_index());
+    std::array<hw::IntSums, chains> sums;
+    PQ_UNROLL
+    for (int32_t i = 0; i < int32_t{chains}; ++i) {
+      sums[i] = {x + i, x - i, x, i};
+    }
+    PQ_UNROLL_BY(1)
+    for (unsigned step = 0; step < args.steps; ++step) {
+      PQ_UNROLL
+      for (unsigned i = 0; i < chains * links; ++i) {
+        extend(sums[i % chains], x);
+      }
+    }
+    uint32_t folded = 0;
+    PQ_UNROLL
+    for (const hw::IntSums& chain : sums) {
+      folded ^= chain[0];
+    }
+    args.sink[hw::grid_thread()] = folded;
+  }
+};
+
+struct CopyWords {
+  static constexpr KernelTraits traits{.default_block = 256};
+
+  struct Args {
+    size_t count;
+    const hw::Words<4>* from;
+    hw::Words<4>* to;
+  };
+
+  static PQ_DEVICE void run(const Args& args) {
+    for (size_t i = hw::grid_thread(); i < args.count; i += hw::grid_threads()) {
+      args.to[i] = hw::load(args.from + i);
+    }
+  }
+};
+
+/// The steps make each take some milliseconds.
+template <class K>
+Load load_of(unsigned steps, size_t threads, std::byte* sink) {
+  return {hw::launch<K>("ceiling", threads, {steps, reinterpret_cast<uint32_t*>(sink)}),
+          K::work_in_step * steps * static_cast<double>(threads)};
+}
+
+}  // namespace
+}  // namespace pqbench::gpu
+
+namespace pqbench {
+
+Load busy_load(Unit unit, size_t threads, std::byte* sink) {
+  switch (unit) {
+    case Unit::keccak:
+      return gpu::load_of<gpu::Permutations>(32, threads, sink);
+    case Unit::int32:
+      return gpu::load_of<gpu::Products<Unit::int32>>(1024, threads, sink);
+    case Unit::dp2a:
+      return gpu::load_of<gpu::Products<Unit::dp2a>>(1024, threads, sink);
+    case Unit::int8_tensor:
+      return gpu::load_of<gpu::Products<Unit::int8_tensor>>(256, threads, sink);
+    default:
+      return gpu::load_of<gpu::Products<Unit::fp16_tensor>>(256, threads, sink);
+  }
+}
+
+Launch copy_load(const std::byte* from, std::byte* to, size_t bytes) {
+  using Quad = gpu::hw::Words<4>;
+  const size_t count = bytes / sizeof(Quad);
+  return gpu::hw::launch<gpu::CopyWords>(
+      "ceiling", count, {count, reinterpret_cast<const Quad*>(from), reinterpret_cast<Quad*>(to)});
+}
+
+}  // namespace pqbench

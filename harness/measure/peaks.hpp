@@ -1,0 +1,46 @@
+// The most that each unit of a card can do, and the limit that this sets on an implementation.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "harness/check/device.hpp"
+#include "runtime/planner.hpp"
+
+namespace pqbench {
+
+/// Rates a second. One is empty if the card lacks the unit, or the memory to measure it.
+struct Ceilings {
+  std::optional<double> keccak;
+  std::optional<double> memory;          ///< Read and written.
+  std::optional<double> copy;            ///< Pinned, in the faster direction.
+  std::optional<double> copy_both_ways;  ///< Each way, with both at once.
+  std::optional<double> int32;
+  std::optional<double> dp2a;
+  std::optional<double> int8_tensor;
+  std::optional<double> fp16_tensor;
+};
+
+struct CeilingField {
+  const char* key;  ///< In `device.ceilings`.
+  const char* title;
+  const char* unit;
+  std::optional<double> Ceilings::* rate;
+};
+
+extern const std::array<CeilingField, 8> ceiling_fields;
+
+/// Takes about half a second.
+Ceilings measure_ceilings(Device& card);
+
+struct Limit {
+  double ops_per_s;
+  const char* bound;
+};
+
+/// The lowest of the ceilings over what one item costs in each. A warm run may find its buffers in
+/// L2, so memory does not bound it.
+std::optional<Limit> find_limit(const Ceilings& ceilings, const Implementation& implementation,
+                                bool warm);
+
+}  // namespace pqbench

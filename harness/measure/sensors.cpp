@@ -1,0 +1,56 @@
+#include "harness/measure/sensors.hpp"
+
+#include <dlfcn.h>
+
+namespace pqbench {
+namespace {
+
+// From NVML's reference manual, so that building needs none of it.
+constexpr int success = 0;
+constexpr int sm_clock = 1;
+/// The power cap, the hardware's slowdown, both thermal slowdowns, and the power brake.
+constexpr unsigned long long power_and_heat = 0x04 | 0x08 | 0x20 | 0x40 | 0x80;
+
+template <class... Arguments>
+bool call(void* library, const char* function, Arguments... arguments) {
+  void* symbol = library != nullptr ? dlsym(library, function) : nullptr;
+  return symbol != nullptr &&
+         reinterpret_cast<int (*)(Arguments...)>(symbol)(arguments...) == success;
+}
+
+}  // namespace
+
+Sensors::Sensors(const std::string& pci_address, const char* library)
+    : library_(dlopen(library, RTLD_NOW)) {
+  if (!call(library_, "nvmlInit_v2") ||
+      !call(library_, "nvmlDeviceGetHandleByPciBusId_v2", pci_address.c_str(), &card_)) {
+    library_ = nullptr;
+  }
+}
+
+template <class Result, class... Arguments>
+std::optional<Result> Sensors::ask(const char* function, Arguments... arguments) const {
+  Result result{};
+  return call(library_, function, card_, arguments..., &result) ? std::optional(result)
+                                                                : std::nullopt;
+}
+
+std::optional<unsigned> Sensors::sm_clock_mhz() const {
+  return ask<unsigned>("nvmlDeviceGetClockInfo", sm_clock);
+}
+
+std::optional<bool> Sensors::is_held_back() const {
+  auto reasons = ask<unsigned long long>("nvmlDeviceGetCurrentClocksEventReasons");
+  if (!reasons) {
+    reasons =
+        ask<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons");  // Its old name.
+  }
+  return reasons ? std::optional((*reasons & power_and_heat) != 0) : std::nullopt;
+}
+
+std::optional<double> Sensors::energy_joules() const {
+  const auto millijoules = ask<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption");
+  return millijoules ? std::optional(static_cast<double>(*millijoules) / 1000) : std::nullopt;
+}
+
+}  // namespace pqbench

@@ -1,0 +1,184 @@
+#include "harness/plugins/plugins.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "base/errors.hpp"
+#include "base/names.hpp"
+#include "base/text.hpp"
+#include "harness/plugins/installation.hpp"
+#include "harness/plugins/plugin_call.hpp"
+#include "harness/plugins/unchecked_keys.hpp"
+#include "runtime/catalogue.hpp"
+#include "schemes/common/reference/symmetric.hpp"
+
+namespace pqbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<LoadedPlugin> loaded;
+std::deque<Workload> unchecked_workloads;
+
+/// As with presets, a name with a dot or a slash is always a path.
+fs::path find_library(const std::string& name) {
+  fs::path bundled = lib_folder() / "plugins" / (name + ".so");
+  if (name.find_first_of("./") == std::string::npos && fs::exists(bundled)) {
+    return bundled;
+  }
+  // Given a bare file name, dlopen would search the system's folders, and not this one.
+  return fs::current_path() / name;
+}
+
+/// The library stays loaded to the end.
+const pqbench_plugin& open_library(const std::string& path) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) {
+    throw UsageError(fmt::format("cannot load it: {}", dlerror()));
+  }
+  const auto info =
+      reinterpret_cast<decltype(&pqbench_plugin_info)>(dlsym(library, "pqbench_plugin_info"));
+  const pqbench_plugin* plugin = info != nullptr ? info() : nullptr;
+  if (plugin == nullptr) {
+    throw UsageError("not a pqbench plug-in: pqbench_plugin_info is missing, or gives NULL");
+  }
+  if (plugin->abi != PQBENCH_PLUGIN_ABI) {
+    throw UsageError(fmt::format("it is for plug-in interface {}, and this pqbench has {}",
+                                 plugin->abi, PQBENCH_PLUGIN_ABI));
+  }
+  if (plugin->implementation_count == 0 || plugin->implementations == nullptr) {
+    throw UsageError("it has no implementations");
+  }
+  return *plugin;
+}
+
+std::string file_digest(const std::string& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return fmt::format("{:02x}", fmt::join(sha2_256({as_bytes(bytes.view())}), ""));
+}
+
+/// Names go into command lines and file names as they are.
+std::string checked_name(const char* what, const char* text) {
+  const std::string_view name = text != nullptr ? text : "";
+  if (name.empty() || name.starts_with('-') ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string_view::npos) {
+    throw UsageError(
+        fmt::format("the {} '{:.60}' is not lower-case letters, digits and hyphens", what, name));
+  }
+  return std::string(name);
+}
+
+std::optional<std::string> optional_name(const char* what, const char* text) {
+  return text != nullptr ? std::optional(checked_name(what, text)) : std::nullopt;
+}
+
+/// Keeps the workloads that `names_of` gives this name. An empty list stands for any name.
+template <class Names>
+void narrow(std::vector<const Workload*>& workloads, const char* what, const char* name,
+            Names names_of) {
+  const std::string wanted = name != nullptr ? name : "";
+  std::vector<std::string> known;
+  std::erase_if(workloads, [&](const Workload* workload) {
+    const std::vector<std::string> names = names_of(*workload);
+    std::ranges::copy_if(names, std::back_inserter(known), [&](const std::string& one) {
+      return std::ranges::count(known, one) == 0;
+    });
+    return !names.empty() && std::ranges::count(names, wanted) == 0;
+  });
+  if (workloads.empty()) {
+    throw UsageError(unknown_name_message(what, wanted, known));
+  }
+}
+
+std::vector<const Workload*> workloads_for(const pqbench_implementation& entry) {
+  std::vector<const Workload*> workloads;
+  for (const Workload& workload : Registry::instance().workloads()) {
+    if (workload.keys != "shared" || (entry.flags & PQBENCH_SHARED_KEYS) != 0) {
+      workloads.push_back(&workload);
+    }
+  }
+  narrow(workloads, "scheme", entry.scheme,
+         [](const Workload& w) { return std::vector{w.scheme}; });
+  narrow(workloads, "op", entry.op, [](const Workload& w) { return std::vector{w.op}; });
+  narrow(workloads, "precision", entry.precision, [](const Workload& w) { return w.precisions; });
+  return workloads;
+}
+
+/// An axis that is null filters nothing, so it cannot tell two rows' commands apart.
+void refuse_twins(const Implementation& added) {
+  const auto overlap = [](const auto& a, const auto& b) { return !a || !b || a == b; };
+  for (const Implementation& other : Registry::instance().implementations()) {
+    if (other.origin.name == added.origin.name && other.backend == added.backend &&
+        other.workload->scheme == added.workload->scheme &&
+        other.workload->op == added.workload->op && other.workload->keys == added.workload->keys &&
+        overlap(other.variant.method, added.variant.method) &&
+        overlap(other.variant.precision, added.variant.precision)) {
+      throw UsageError(fmt::format("{} {} is there twice: give each its own method",
+                                   added.workload->scheme, added.workload->op));
+    }
+  }
+}
+
+void add_implementations(const pqbench_implementation& entry, Origin origin) {
+  constexpr uint32_t known_flags = PQBENCH_SHARED_KEYS | PQBENCH_NO_KEY_CHECK;
+  if (entry.run == nullptr || entry.place > PQBENCH_DEVICE || (entry.flags & ~known_flags) != 0) {
+    throw UsageError("it has no `run`, or an unknown place or flag");
+  }
+  const Variant variant{.method = optional_name("method", entry.method),
+                        .precision = optional_name("precision", entry.precision)};
+  origin.owns_threads = entry.place == PQBENCH_HOST;
+  for (const Workload* workload : workloads_for(entry)) {
+    origin.skips_key_check = (entry.flags & PQBENCH_NO_KEY_CHECK) != 0 && checks_key(*workload);
+    if (origin.skips_key_check) {
+      workload = &unchecked_workloads.emplace_back(without_key_check(*workload));
+    }
+    Implementation implementation{
+        .workload = workload,
+        .backend = entry.place == PQBENCH_DEVICE ? Backend::cuda : Backend::cpu,
+        .variant = variant,
+        .plan =
+            [&entry, workload](const Batch& batch) {
+              return std::vector{plugin_stage(entry, *workload, batch)};
+            },
+        .origin = origin};
+    refuse_twins(implementation);
+    Registry::add_from_plugin(implementation);
+    if (implementation.backend == Backend::cuda && workload->kem) {
+      implementation.from_host = true;
+      Registry::add_from_plugin(implementation);
+    }
+  }
+}
+
+}  // namespace
+
+void load_plugin(const std::string& path) {
+  std::string place = path;
+  try {
+    const std::string library = find_library(path);
+    const pqbench_plugin& plugin = open_library(library);
+    const std::string name = checked_name("name", plugin.name);
+    if (name_matches(name, Origin{}.name) ||
+        std::ranges::any_of(
+            loaded, [&](const LoadedPlugin& other) { return name_matches(name, other.name); })) {
+      throw UsageError(fmt::format("the name '{}' is taken", name));
+    }
+    for (size_t index = 0; index < plugin.implementation_count; ++index) {
+      place = fmt::format("{}: implementation {}", path, index);
+      add_implementations(plugin.implementations[index], {.name = name, .library = library});
+    }
+    loaded.push_back({name, plugin.version != nullptr ? plugin.version : "", file_digest(library)});
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", place, error.what()));
+  }
+}
+
+const std::vector<LoadedPlugin>& loaded_plugins() { return loaded; }
+
+}  // namespace pqbench

@@ -1,0 +1,48 @@
+// The JSON document of a sweep: making it, printing it, and reading it back.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "harness/select/configurations.hpp"
+#include "harness/select/shard.hpp"
+
+namespace pqbench {
+
+inline constexpr int schema_version = 1;
+inline constexpr const char* journal_suffix = ".journal";
+
+/// Four times what the longest sweep writes.
+inline constexpr size_t max_document_bytes = size_t{1} << 30;
+
+/// A document with no rows yet, and `run.completed` false. `plan` is the whole sweep's.
+Json start_document(const std::vector<std::string>& argv, const Settings& settings,
+                    const std::vector<Configuration>& plan, const std::optional<Shard>& shard,
+                    const Json& device);
+
+/// Strict JSON, with a row to a line.
+std::string document_text(const Json& document);
+
+/// The document with no rows on one line, and then a line for each row.
+std::string journal_text(const Json& document);
+
+/// These three check every field that pqbench goes on to read, and throw UsageError.
+Json parse_document(TextFile file);
+
+/// A last line that was cut short is dropped. Empty if that was the first.
+std::optional<Json> parse_journal(std::string name, std::string_view text);
+
+/// A result file, or a journal, which is known by its suffix.
+Json read_document(const std::filesystem::path& path);
+
+/// Empty for a document that is no shard.
+std::optional<Shard> shard_of(const Json& document);
+
+/// The present time in UTC, by a format of strftime's.
+std::string utc_now(const char* format);
+
+}  // namespace pqbench

@@ -1,0 +1,129 @@
+#include "harness/results/machine.hpp"
+
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "harness/check/device.hpp"
+#include "harness/measure/sensors.hpp"
+#include "harness/plugins/plugins.hpp"
+#include "harness/results/build_info.hpp"
+#include "harness/results/row.hpp"
+#include "harness/worker/exit.hpp"
+#include "harness/worker/worker.hpp"
+#include "runtime/cuda/advice.hpp"
+
+namespace pqbench {
+namespace {
+
+/// A driver may take long to start on a large machine.
+constexpr double probe_limit_s = 120;
+
+Json device_fields(const DeviceFacts& facts) {
+  const auto& architecture = facts.architecture;
+  return {
+      {"name", facts.name},
+      {"compute_capability",
+       architecture ? Json(fmt::format("{}.{}", *architecture / 10, *architecture % 10)) : Json()},
+      {"sm_count", or_null(facts.sm_count)},
+      {"sm_clock_mhz", or_null(facts.sm_clock_mhz)},
+      {"memory_clock_mhz", or_null(facts.memory_clock_mhz)},
+      {"memory_bytes", facts.memory_bytes},
+      {"l2_bytes", or_null(facts.l2_bytes)},
+      {"driver", facts.driver_version ? Json(cuda_version_text(*facts.driver_version)) : Json()},
+      {"ceilings", nullptr}};
+}
+
+/// Lists the cards, and opens one of them if it is there. Its sensors follow the list.
+Json survey_cards(std::optional<unsigned> to_open, Survey survey) {
+  const std::vector<DeviceFacts> cards = describe_cards();
+  Json found{{"cards", Json::array()}};
+  std::ranges::transform(cards, std::back_inserter(found["cards"]), device_fields);
+  const auto card = to_open && *to_open < cards.size() ? open_card(*to_open) : nullptr;
+  if (card && survey == Survey::full) {
+    const Ceilings ceilings = measure_ceilings(*card);
+    for (const CeilingField& field : ceiling_fields) {
+      found["cards"][*to_open]["ceilings"][field.key] = or_null(ceilings.*field.rate);
+    }
+    const Sensors sensors(*cards[*to_open].pci_address);
+    found["lacks_clock"] = !sensors.sm_clock_mhz();
+    found["lacks_energy"] = !sensors.energy_joules();
+  }
+  return found;
+}
+
+Json probe_cards(std::optional<unsigned> to_open, Survey survey) {
+  Json cards;
+  const bool finished =
+      run_in_worker({.count = 1,
+                     .run = [&](size_t /*index*/) { return survey_cards(to_open, survey); },
+                     .on_result = [&](size_t /*index*/, const Json& list) { cards = list; },
+                     .on_failure = [](size_t /*index*/,
+                                      const std::string& reason) { throw DeviceError(reason); }},
+                    probe_limit_s);
+  if (!finished) {
+    throw Interrupted();
+  }
+  return cards;
+}
+
+}  // namespace
+
+Machine find_machine(const Settings& settings, Survey survey) {
+  const Backend wanted = settings.backend.value_or(Backend::cuda);
+  if (wanted != Backend::cuda) {
+    open_host_device(wanted);
+    return {wanted, processor_fields()};
+  }
+  const Json found = probe_cards(settings.device, survey);
+  const Json& cards = found["cards"];
+  if (cards.empty() && settings.backend) {
+    throw DeviceError(
+        "there is no NVIDIA card or driver here: --backend emulator checks the kernels without "
+        "one, "
+        "and --backend cpu times the reference");
+  }
+  if (cards.empty() && settings.device == 0) {
+    return {Backend::cpu, processor_fields(), true};
+  }
+  if (settings.device >= cards.size()) {
+    throw UsageError(fmt::format("there is no card {}: this machine has {}, counted from 0",
+                                 settings.device, cards.size()));
+  }
+  return {Backend::cuda, cards[settings.device], false, found.value("lacks_clock", false),
+          found.value("lacks_energy", false)};
+}
+
+Ceilings ceilings_of(const Json& device) {
+  Ceilings ceilings;
+  const Json rates = device.value("ceilings", Json());
+  for (const CeilingField& field : ceiling_fields) {
+    if (rates.contains(field.key) && rates[field.key].is_number()) {
+      ceilings.*field.rate = rates[field.key].get<double>();
+    }
+  }
+  return ceilings;
+}
+
+Json card_list() { return probe_cards(std::nullopt, Survey::brief)["cards"]; }
+
+Json processor_fields() { return device_fields(describe_processor()); }
+
+Json build_fields() {
+  Json plugins = Json::array();
+  for (const LoadedPlugin& plugin : loaded_plugins()) {
+    plugins.push_back(
+        {{"name", plugin.name}, {"version", plugin.version}, {"sha256", plugin.sha256}});
+  }
+  const bool in_git = !build_info.commit.empty();
+  return {{"version", build_info.version},
+          {"commit", in_git ? Json(build_info.commit) : Json()},
+          {"dirty", in_git ? Json(build_info.dirty) : Json()},
+          {"source_digest", build_info.source_digest},
+          {"compiler", build_info.compiler},
+          {"cuda_compiler", build_info.cuda_compiler},
+          {"architectures", build_info.architectures},
+          {"emulator", build_info.has_emulator},
+          {"plugins", plugins}};
+}
+
+}  // namespace pqbench

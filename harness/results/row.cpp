@@ -1,0 +1,208 @@
+#include "harness/results/row.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "harness/measure/bench.hpp"
+#include "harness/plugins/unchecked_keys.hpp"
+
+namespace pqbench {
+namespace {
+
+Json only_if(bool applies, const Json& value) { return applies ? value : Json(); }
+
+void add_shape(Json& object, const std::optional<Shape>& shape) {
+  object["grid"] = shape ? Json(shape->grid) : Json();
+  object["block"] = shape ? Json(shape->block) : Json();
+}
+
+/// Whole nanoseconds: no clock here is finer.
+double rounded(double ns) { return std::max(1.0, std::round(ns)); }
+
+Json stage_fields(const StageMeasurement& stage) {
+  Json fields{{"name", stage.name}};
+  add_shape(fields, stage.shape);
+  fields["registers"] = or_null(stage.registers);
+  fields["shared_bytes"] = or_null(stage.shared_bytes);
+  fields["median_ns"] = stage.median_ns ? Json(rounded(*stage.median_ns)) : Json();
+  return fields;
+}
+
+void add_times(Json& row, const Samples& samples, size_t batch) {
+  const bool timed = samples.count() > 0;
+  const auto quantile = [&](double at) { return timed ? rounded(samples.quantile_ns(at)) : 1; };
+  const std::optional<double> noise = samples.noise_percent();
+  row["samples"] = only_if(timed, samples.count());
+  row["median_ns"] = only_if(timed, quantile(0.5));
+  row["min_ns"] = only_if(timed, quantile(0));
+  row["p99_ns"] = only_if(timed, quantile(0.99));
+  row["noise"] = noise ? Json(std::round(*noise * 1000) / 1000) : Json();
+  row["ops_per_s"] = only_if(timed, static_cast<double>(batch) * 1e9 / quantile(0.5));
+}
+
+void add_counts(Json& row, const std::optional<Counts>& counts) {
+  const auto add = [&](const char* name, double Counts::* count) {
+    row[name] = counts ? Json(*counts.*count) : Json();
+  };
+  add("modular_multiplications", &Counts::modular_multiplications);
+  add("modular_additions", &Counts::modular_additions);
+  add("matrix_multiplications", &Counts::matrix_multiplications);
+  add("mma_calls", &Counts::mma_calls);
+}
+
+/// Only encapsulation may or may not check its key.
+Json key_check(const Implementation& implementation) {
+  if (implementation.origin.skips_key_check) {
+    return false;
+  }
+  return only_if(checks_key(*implementation.workload), true);
+}
+
+std::string shell_quoted(const std::string& word) {
+  if (std::ranges::all_of(word, [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("/._-+").find(c) != std::string_view::npos;
+      })) {
+    return word;
+  }
+  std::string quoted = "'";
+  for (const char c : word) {
+    quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  }
+  return quoted + "'";
+}
+
+/// Names every axis that applies, and every setting that is not at its default.
+std::string command(const Configuration& configuration, const Settings& settings) {
+  const Implementation& implementation = *configuration.implementation;
+  std::string text =
+      fmt::format("pqbench sweep --backend {}", backend_name(implementation.backend));
+  const auto add_if = [&](bool wanted, std::string_view flag, const auto& value) {
+    text += wanted ? fmt::format(" --{} {}", flag, value) : "";
+  };
+  const Origin& origin = implementation.origin;
+  add_if(origin.is_plugin(), "plugin", shell_quoted(origin.library));
+  add_if(origin.is_plugin(), implementation_axis.name, origin.name);
+  for (const NameAxis& axis : name_axes) {
+    const AxisValue value = axis.value(implementation);
+    add_if(value.has_value(), axis.name, value.value_or(""));
+  }
+  add_if(true, "batch", configuration.batch);
+  add_if(!configuration.grid.is_auto(), "grid", configuration.grid.text());
+  add_if(!configuration.block.is_auto(), "block", configuration.block.text());
+
+  const Settings usual;
+  const StoppingRule& rule = settings.stopping;
+  add_if(settings.device != usual.device, "device", settings.device);
+  add_if(settings.seed != usual.seed, "seed", settings.seed);
+  add_if(settings.pool.has_value(), "pool", pool_size(configuration, settings));
+  add_if(settings.hang_limit_s != usual.hang_limit_s, "hang-limit", settings.hang_limit_s);
+  add_if(rule.min_samples != usual.stopping.min_samples, "min-samples", rule.min_samples);
+  add_if(rule.min_time_s != usual.stopping.min_time_s, "min-time", rule.min_time_s);
+  add_if(rule.max_noise_percent != usual.stopping.max_noise_percent, "max-noise",
+         rule.max_noise_percent);
+  add_if(rule.timeout_s != usual.stopping.timeout_s, "timeout", rule.timeout_s);
+  add_if(settings.path.has_value(), "path", path_name(settings.path.value_or(Path::latency)));
+  add_if(settings.slices.has_value(), "slices", settings.slices.value_or(0));
+  return text + (settings.warm ? " --warm" : "") + (settings.energy ? " --energy" : "");
+}
+
+}  // namespace
+
+const char* status_name(Status status) {
+  constexpr std::array names{"ok", "incorrect", "unsupported", "failed"};
+  return names.at(static_cast<size_t>(status));
+}
+
+Json implementation_fields(const Implementation& implementation) {
+  Json fields;
+  for (const NameAxis& axis : name_axes) {
+    fields[axis.name] = or_null(axis.value(implementation));
+  }
+  fields["backend"] = backend_name(implementation.backend);
+  fields["implementation"] = implementation.origin.name;
+  return fields;
+}
+
+Json configuration_fields(const Configuration& configuration) {
+  const bool launches = configuration.implementation->has_shapes();
+  Json fields = implementation_fields(*configuration.implementation);
+  fields["batch"] = configuration.batch;
+  fields["grid_requested"] = only_if(launches, configuration.grid.text());
+  fields["block_requested"] = only_if(launches, configuration.block.text());
+  return fields;
+}
+
+std::string row_identity(const Json& row) {
+  std::string identity;
+  for (const std::string& field : identity_fields()) {
+    const Json& value = row.at(field);
+    if (!value.is_null()) {
+      identity += fmt::format("{}{}={}", identity.empty() ? "" : " ", field,
+                              value.is_string() ? value.get<std::string>() : value.dump());
+    }
+  }
+  return identity;
+}
+
+const std::vector<std::string>& identity_fields() {
+  static const std::vector<std::string> fields = [] {
+    std::vector<std::string> names = axis_names();
+    std::ranges::replace(names, "grid", "grid_requested");
+    std::ranges::replace(names, "block", "block_requested");
+    names.emplace_back("backend");
+    return names;
+  }();
+  return fields;
+}
+
+Json make_row(const Configuration& configuration, const Settings& settings,
+              const Measurement& measurement) {
+  const Implementation& implementation = *configuration.implementation;
+  const Workload& workload = *implementation.workload;
+  Json row = configuration_fields(configuration);
+  add_shape(row, measurement.shape);
+
+  row["status"] = status_name(measurement.status);
+  row["reason"] = or_null(measurement.reason);
+  row["kat"] = only_if(measurement.kat_passed.has_value(),
+                       measurement.kat_passed == true ? "passed" : "failed");
+  row["key_check"] = key_check(implementation);
+  row["items_verified"] = only_if(measurement.status == Status::ok, configuration.batch);
+  row["pool"] = pool_size(configuration, settings);
+  row["warm"] = only_if(implementation.backend == Backend::cuda, settings.warm);
+  add_times(row, measurement.samples, configuration.batch);
+
+  row["path"] = measurement.path ? Json(path_name(*measurement.path)) : Json();
+  row["slices"] = or_null(measurement.slices);
+  row["device_bytes"] = or_null(measurement.device_bytes);
+  row["cpu_threads"] =
+      only_if(implementation.backend == Backend::cpu && !implementation.origin.owns_threads,
+              std::min<size_t>(cpu_threads(), configuration.batch));
+  row["keccak_permutations"] = or_null(workload.cost.keccak_permutations);
+  row["multiply_adds"] = or_null(workload.cost.multiply_adds);
+  row["bytes_moved"] = workload.bytes_moved();
+  add_counts(row, measurement.counts);
+  row["throttled"] = or_null(measurement.throttled);
+  row["sm_clock_mhz"] = or_null(measurement.sm_clock_mhz);
+  row["joules_per_op"] = or_null(measurement.joules_per_op);
+  const std::optional<Limit> limit =
+      implementation.backend == Backend::cuda
+          ? find_limit(settings.ceilings, implementation, settings.warm)
+          : std::nullopt;
+  row["limit_ops_per_s"] = limit ? Json(std::round(limit->ops_per_s)) : Json();
+  row["bound"] = limit ? Json(limit->bound) : Json();
+
+  Json stages;
+  for (const StageMeasurement& stage : measurement.stages) {
+    stages.push_back(stage_fields(stage));
+  }
+  row["stages"] = stages;
+  row["command"] = command(configuration, settings);
+  return row;
+}
+
+}  // namespace pqbench

@@ -1,0 +1,63 @@
+// The axes. Each is a flag, a config key and a result field under the same name.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/select/numbers.hpp"
+#include "runtime/planner.hpp"
+
+namespace pqbench {
+
+using AxisValue = std::optional<std::string>;
+
+/// An axis whose values are names, and so choose among implementations.
+struct NameAxis {
+  const char* name;
+  const char* help;
+  AxisValue (*value)(const Implementation&);  ///< Empty where the axis does not apply.
+};
+
+/// Scheme, op and method come first; the rest tell a method's variants apart.
+extern const std::array<NameAxis, 9> name_axes;
+inline constexpr size_t first_variant_axis = 3;
+
+/// Whose code it is. It selects like the others, but is named only for a plug-in's.
+extern const NameAxis implementation_axis;
+
+struct AmountAxis {
+  const char* name;
+  const char* help;
+};
+
+extern const std::array<AmountAxis, 3> amount_axes;
+
+/// The values chosen on each axis that was given, with globs and ranges expanded.
+struct Selection {
+  std::map<std::string, std::set<std::string>> names;
+  std::map<std::string, std::vector<Amount>> amounts;
+  bool on_cpu = false;  ///< It is for the `cpu` back end, whichever the run's is.
+
+  /// Sets an axis from a comma list. Throws UsageError for a value that the axis does not have.
+  void set(const std::string& axis, std::string_view list);
+
+  /// Takes every axis that `other` gives.
+  void override_with(const Selection& other);
+
+  [[nodiscard]] bool empty() const { return names.empty() && amounts.empty(); }
+  [[nodiscard]] size_t amount_count() const;
+  [[nodiscard]] bool admits(const Implementation& implementation) const;
+};
+
+std::vector<std::string> axis_names();
+bool is_axis(std::string_view name);
+const char* backend_name(Backend backend);
+
+/// The values that apply, in the axes' order: "ml-kem-768 encaps butterfly int16 ...".
+std::string describe(const Implementation& implementation);
+
+}  // namespace pqbench

@@ -1,0 +1,189 @@
+#include "harness/select/configurations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/parallel.hpp"
+#include "runtime/catalogue.hpp"
+
+namespace pqbench {
+namespace {
+
+using Chosen = std::vector<const Implementation*>;
+
+/// Keeps the KEM operations, and a bare shape's own. Where a scheme has none, the default yields to
+/// its operations that have all the axes given.
+void keep_default_ops(Chosen& chosen, const Selection& selection) {
+  const std::vector<std::string> kems = Registry::instance().kem_schemes();
+  const auto is_other_op = [&](const Implementation* implementation) {
+    return !implementation->workload->is_kem_op() &&
+           std::ranges::count(kems, implementation->workload->scheme) > 0;
+  };
+  const auto lacks_an_axis = [&](const Implementation* implementation) {
+    return std::ranges::any_of(name_axes, [&](const NameAxis& axis) {
+      return selection.names.contains(axis.name) && !axis.value(*implementation);
+    });
+  };
+  std::set<std::string> with_default_op;
+  for (const Implementation* implementation : chosen) {
+    if (!is_other_op(implementation)) {
+      with_default_op.insert(implementation->workload->scheme);
+    }
+  }
+  std::erase_if(chosen, [&](const Implementation* implementation) {
+    return is_other_op(implementation) &&
+           (with_default_op.contains(implementation->workload->scheme) ||
+            lacks_an_axis(implementation));
+  });
+}
+
+/// One origin's scheme, op and method, with the values of whichever other axes `selection` gives.
+std::vector<AxisValue> group_of(const Implementation& implementation, const Selection& selection) {
+  std::vector<AxisValue> group{implementation.origin.name};
+  for (size_t i = 0; i < name_axes.size(); ++i) {
+    if (i < first_variant_axis || selection.names.contains(name_axes[i].name)) {
+      group.push_back(name_axes[i].value(implementation));
+    }
+  }
+  return group;
+}
+
+size_t axes_apart(const Implementation& a, const Implementation& b) {
+  return std::ranges::count_if(
+      name_axes, [&](const NameAxis& axis) { return axis.value(a) != axis.value(b); });
+}
+
+/// A variant that a given axis does not apply to, though it applies to the default, passes that
+/// axis's filter. That is no reason to leave the default on an axis that was not given.
+bool slips_in(const Implementation& variant, const Implementation& ideal,
+              const Selection& selection) {
+  bool dodges = false;
+  bool strays = false;
+  for (const NameAxis& axis : name_axes) {
+    if (axis.value(variant) != axis.value(ideal)) {
+      const bool is_given = selection.names.contains(axis.name);
+      dodges |= is_given && !axis.value(variant);
+      strays |= !is_given && axis.value(variant);
+    }
+  }
+  return dodges && strays;
+}
+
+/// Keeps, for each combination of the axes given, the variant nearest to its method's default. So a
+/// default yields exactly where it would match nothing.
+void keep_default_variants(Chosen& chosen, const Selection& selection, Backend backend) {
+  std::map<std::vector<AxisValue>, const Implementation*> defaults;
+  for (const Implementation* implementation : select({}, backend, Omitted::everything)) {
+    const Implementation*& current = defaults[group_of(*implementation, {})];
+    if (current == nullptr ||
+        (implementation->variant.is_default && !current->variant.is_default)) {
+      current = implementation;
+    }
+  }
+  std::map<std::vector<AxisValue>, const Implementation*> nearest;
+  for (const Implementation* implementation : chosen) {
+    const Implementation& ideal = *defaults.at(group_of(*implementation, {}));
+    const Implementation*& current = nearest[group_of(*implementation, selection)];
+    if (current == nullptr || axes_apart(*implementation, ideal) < axes_apart(*current, ideal)) {
+      current = implementation;
+    }
+  }
+  std::erase_if(chosen, [&](const Implementation* implementation) {
+    return nearest.at(group_of(*implementation, selection)) != implementation ||
+           slips_in(*implementation, *defaults.at(group_of(*implementation, {})), selection);
+  });
+}
+
+size_t default_batch(const Implementation& implementation, Omitted omitted) {
+  const Workload& workload = *implementation.workload;
+  const Backend backend = implementation.backend;
+  if (backend == Backend::emulator || omitted == Omitted::everything) {
+    return workload.checking_batch;
+  }
+  return backend == Backend::cuda ? workload.gpu_batch : workload.cpu_batch * cpu_threads();
+}
+
+/// `auto` where the axis was not given, or does not apply.
+const std::vector<Amount>& amounts(const Selection& selection, const char* axis, bool applies) {
+  static const std::vector<Amount> automatic{Amount{}};
+  const auto found = selection.amounts.find(axis);
+  return applies && found != selection.amounts.end() ? found->second : automatic;
+}
+
+/// A plug-in on the host needs no card, so it joins a run on any back end.
+Chosen select_for_run(const Selection& selection, Backend backend, Omitted omitted) {
+  if (selection.on_cpu || backend == Backend::cpu) {
+    return select(selection, Backend::cpu, omitted);
+  }
+  Chosen chosen = select(selection, backend, omitted);
+  std::ranges::copy_if(
+      select(selection, Backend::cpu, omitted), std::back_inserter(chosen),
+      [](const Implementation* implementation) { return implementation->origin.is_plugin(); });
+  std::ranges::sort(chosen);  // They point into the registry, so this is its order.
+  return chosen;
+}
+
+std::string nothing_matches_message(const Request& request, Backend backend) {
+  const Backend other = backend == Backend::cpu ? Backend::emulator : Backend::cpu;
+  const bool other_has_it =
+      std::ranges::any_of(request.selections, [&](const Selection& selection) {
+        return !select(selection, other, Omitted::everything).empty();
+      });
+  return fmt::format("no implementation on the {} back end has this combination of axes; {}",
+                     backend_name(backend),
+                     other_has_it ? fmt::format("--backend {} has", backend_name(other))
+                                  : "`pqbench list` shows what there is");
+}
+
+}  // namespace
+
+Chosen select(const Selection& selection, Backend backend, Omitted omitted) {
+  Chosen chosen;
+  for (const Implementation& implementation : Registry::instance().implementations()) {
+    if (implementation.backend == backend && selection.admits(implementation)) {
+      chosen.push_back(&implementation);
+    }
+  }
+  if (omitted == Omitted::defaults) {
+    if (!selection.names.contains("op")) {
+      keep_default_ops(chosen, selection);
+    }
+    keep_default_variants(chosen, selection, backend);
+  }
+  return chosen;
+}
+
+std::vector<Configuration> plan(const Request& request, Backend backend, Omitted omitted) {
+  std::vector<Configuration> configurations;
+  std::set<Configuration> seen;
+  size_t mentions = 0;
+  const auto add = [&](const Configuration& configuration) {
+    if (seen.insert(configuration).second) {
+      configurations.push_back(configuration);
+    }
+    if (configurations.size() > max_configurations) {
+      throw UsageError(fmt::format("the selection has over {} configurations", max_configurations));
+    }
+    check_mentions(++mentions);
+  };
+  for (const Selection& selection : request.selections) {
+    for (const Implementation* implementation : select_for_run(selection, backend, omitted)) {
+      const size_t suitable = default_batch(*implementation, omitted);
+      for (const Amount batch : amounts(selection, "batch", true)) {
+        for (const Amount grid : amounts(selection, "grid", implementation->has_shapes())) {
+          for (const Amount block : amounts(selection, "block", implementation->has_shapes())) {
+            add({implementation, batch.is_auto() ? suitable : batch.number, grid, block});
+          }
+        }
+      }
+    }
+  }
+  if (configurations.empty()) {
+    throw UsageError(nothing_matches_message(request, backend));
+  }
+  return configurations;
+}
+
+}  // namespace pqbench

@@ -1,0 +1,28 @@
+// From a request to the list of configurations to run.
+#pragma once
+
+#include <vector>
+
+#include "harness/select/request.hpp"
+
+namespace pqbench {
+
+struct Configuration {
+  const Implementation* implementation;
+  size_t batch;
+  Amount grid;
+  Amount block;
+
+  auto operator<=>(const Configuration&) const = default;
+};
+
+/// What an omitted axis means: a sweep takes the defaults, `list` and `verify` take everything.
+enum class Omitted : uint8_t { defaults, everything };
+
+std::vector<const Implementation*> select(const Selection& selection, Backend backend,
+                                          Omitted omitted);
+
+/// Without repeats. Throws UsageError if there are none, or too many.
+std::vector<Configuration> plan(const Request& request, Backend backend, Omitted omitted);
+
+}  // namespace pqbench

@@ -1,0 +1,178 @@
+// The primitives of hw.hpp on the emulator; cuda_primitives.hpp says what each means. Include
+// hw.hpp, not this file.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cmath>
+
+#include "kernels/hw/emulated/block.hpp"
+
+namespace pqbench::emulated::hw {
+
+inline constexpr Backend backend = Backend::emulator;
+
+template <class K>
+Kernel erase_type() {
+  return {.traits = K::traits, .host_entry = [](const void* arguments) {
+            K::run(*static_cast<const K::Args*>(arguments));
+          }};
+}
+
+template <class T>
+inline constexpr T table{};
+
+template <class T>
+inline constexpr T uniform_table{};
+
+inline unsigned thread_index() { return emulator::running->thread; }
+inline unsigned block_index() { return emulator::running->index; }
+inline unsigned block_threads() { return emulator::running->shape.block; }
+inline unsigned grid_blocks() { return emulator::running->shape.grid; }
+inline std::byte* shared_memory() { return emulator::running->shared; }
+
+inline void note(Work work) {
+  const bool by_warp = work == Work::tile_product || work == Work::mma;
+  emulator::running->counts[work] += !by_warp || thread_index() % warp_size == 0 ? 1 : 0;
+}
+
+inline void sync_warp() { emulator::running->exchange({}); }
+inline void sync_block() { emulator::running->sync(); }
+
+/// Like the instruction, it does not branch on the votes, which may be secret.
+inline bool any(bool vote) {
+  uint32_t votes = 0;
+  for (const emulator::Registers& lane : emulator::running->exchange({uint32_t{vote}})) {
+    votes |= lane[0];
+  }
+  return votes != 0;
+}
+
+inline uint32_t shuffle_xor(uint32_t value, unsigned distance) {
+  return emulator::running->exchange({value})[(thread_index() ^ distance) % warp_size][0];
+}
+
+template <size_t count>
+Fragment<count> gather(const Fragment<count>& mine, const Fragment<count>& lanes) {
+  static_assert(count <= std::tuple_size_v<emulator::Registers>);
+  emulator::Registers offered{};
+  std::ranges::copy(mine, offered.begin());
+  const auto& all = emulator::running->exchange(offered);
+  Fragment<count> theirs;
+  for (unsigned i = 0; i < count; ++i) {
+    theirs[i] = all[lanes[i] % warp_size][i];
+  }
+  return theirs;
+}
+
+template <class T>
+T load(const T* address) {
+  return *address;
+}
+
+inline Words<4> load_here(const Words<4>* address) { return *address; }
+
+inline void prefetch(const void* /*address*/) {}
+
+inline uint32_t xor3(uint32_t a, uint32_t b, uint32_t c) { return a ^ b ^ c; }
+
+inline uint32_t funnel_right(uint32_t low, uint32_t high, unsigned shift) {
+  return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> (shift % 32));
+}
+
+inline uint32_t pick_bytes(uint32_t low, uint32_t high, unsigned selector) {
+  const uint64_t bytes = uint64_t{high} << 32 | low;
+  uint32_t result = 0;
+  for (unsigned i = 0; i < 4; ++i) {
+    result |= static_cast<uint32_t>(bytes >> 8 * (selector >> 4 * i & 7) & 0xFF) << 8 * i;
+  }
+  return result;
+}
+
+inline uint32_t multiply_high(uint32_t a, uint32_t b) {
+  return static_cast<uint32_t>(uint64_t{a} * b >> 32);
+}
+
+inline int32_t multiply_high_signed(int32_t a, int32_t b) {
+  return static_cast<int32_t>(int64_t{a} * b >> 32);
+}
+
+template <unsigned half>
+int32_t dp2a(uint32_t pair, uint32_t bytes, int32_t sum) {
+  bytes >>= 16 * half;
+  return static_cast<int32_t>(sum + (pair & 0xFFFF) * static_cast<int8_t>(bytes) +
+                              (pair >> 16) * static_cast<int8_t>(bytes >> 8));
+}
+
+inline void atomic_add(uint64_t* address, uint64_t value) { std::atomic_ref(*address) += value; }
+
+inline float multiply_add(float a, float b, float c) { return std::fma(a, b, c); }
+
+inline uint32_t pack_halves(float low, float high) {
+  return std::bit_cast<uint32_t>(
+      std::array{static_cast<_Float16>(low), static_cast<_Float16>(high)});
+}
+
+/// The layout of every `mma.sync.m16n8` shape, from the PTX manual. Lane 4g + t holds rows g and
+/// g + 8 of A in alternate registers, column g of B, and columns 2t and 2t + 1 of the sums. Along
+/// k, A and B are dealt to t alike, so the sum may run in register order.
+template <size_t depth, class Sums, class Dot>
+Sums mma(Fragment<2 * depth> a, Fragment<depth> b, Sums sums, Dot dot) {
+  emulator::Registers mine{};
+  std::ranges::copy(b, std::ranges::copy(a, mine.begin()).out);
+  const auto& lanes = emulator::running->exchange(mine);
+  note(Work::mma);
+  const unsigned lane = thread_index() % warp_size;
+  for (unsigned i = 0; i < 4; ++i) {
+    const unsigned column = 2 * (lane % 4) + i % 2;
+    for (unsigned t = 0; t < 4; ++t) {
+      for (unsigned k = 0; k < depth; ++k) {
+        sums[i] +=
+            dot(lanes[lane / 4 * 4 + t][2 * k + i / 2], lanes[4 * column + t][2 * depth + k]);
+      }
+    }
+  }
+  return sums;
+}
+
+template <class A, class B>
+int32_t dot_bytes(uint32_t a, uint32_t b) {
+  int32_t sum = 0;
+  for (unsigned shift = 0; shift < 32; shift += 8) {
+    sum += static_cast<A>(a >> shift) * static_cast<B>(b >> shift);
+  }
+  return sum;
+}
+
+inline uint32_t dp4a(uint32_t a, uint32_t b, uint32_t sum) {
+  return sum + dot_bytes<uint8_t, uint8_t>(a, b);
+}
+
+inline IntSums mma_s8_s8(Fragment<2> a, Fragment<1> b, IntSums sums = {}) {
+  return mma(a, b, sums, dot_bytes<int8_t, int8_t>);
+}
+
+inline IntSums mma_s8_s8_k32(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
+  return mma(a, b, sums, dot_bytes<int8_t, int8_t>);
+}
+
+inline IntSums mma_s8_u8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
+  return mma(a, b, sums, dot_bytes<int8_t, uint8_t>);
+}
+
+inline IntSums mma_u8_s8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
+  return mma(a, b, sums, dot_bytes<uint8_t, int8_t>);
+}
+
+/// A card rounds its sums otherwise, so the two agree only where every partial sum is exact.
+inline FloatSums mma_f16(Fragment<4> a, Fragment<2> b, FloatSums sums) {
+  return mma(a, b, sums, [](uint32_t x, uint32_t y) {
+    const auto left = std::bit_cast<std::array<_Float16, 2>>(x);
+    const auto right = std::bit_cast<std::array<_Float16, 2>>(y);
+    return static_cast<float>(left[0]) * static_cast<float>(right[0]) +
+           static_cast<float>(left[1]) * static_cast<float>(right[1]);
+  });
+}
+
+}  // namespace pqbench::emulated::hw

@@ -1,0 +1,242 @@
+// The product of two polynomials, one warp to a pair. Each method has three, none reduced:
+//   narrow(a, s)  a in [0, 256), s in [-128, 128)
+//   wide(a, s)    a modulo 2^16, s in [-128, 128)
+//   full(a, b)    both modulo 2^16
+// A method keeps its Shared at the start of the warp's shared memory, and leaves it free.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/product/ring.hpp"
+
+namespace pqbench::PQ_TARGET::ring {
+
+/// TensorCrypto's integer baseline (algorithm 2), tiled in registers: a step makes 4 tiles^2
+/// products from 8 tiles words of shared memory.
+template <class R>
+struct Schoolbook {
+  using Ring = R;
+  using Poly = R::Poly;
+  static constexpr unsigned span = tile_size * R::tiles;
+  static constexpr unsigned min_architecture = 75;
+
+  struct alignas(16) Shared {
+    /// Coefficient d of a, for -n <= d < n, is at span + d. The rest only meets zeros of b, or
+    /// makes junk coefficients.
+    std::array<uint32_t, 2 * span> a;
+    std::array<uint32_t, span> b;
+  };
+
+  static PQ_DEVICE Poly narrow(const Poly& a, const Poly& s) { return full(a, s); }
+  static PQ_DEVICE Poly wide(const Poly& a, const Poly& s) { return full(a, s); }
+
+  static PQ_DEVICE Poly full(const Poly& a, const Poly& b) {
+    Shared& shared = hw::warp_shared<Shared>();
+    R::for_each(a, [&](unsigned i, int32_t x) {
+      shared.a[span + i] = x;
+      shared.a[span + i - R::n] = R::wrapped(x);
+    });
+    PQ_UNROLL
+    for (unsigned slot = 0; slot < R::slots; ++slot) {
+      shared.b[index_of(slot)] = is_below(slot, R::n) ? b[slot] : 0;
+    }
+    hw::sync_warp();
+
+    Poly sums{};
+    PQ_UNROLL_BY(1)
+    for (unsigned pair = 0; pair < std::min(+warp_size, divide_up(R::n, 2)); ++pair) {
+      const uint32_t* diagonal = &shared.a[span + 2 * hw::lane() - 2 * pair];
+      PQ_UNROLL
+      for (int j = 0; j < int{R::slots}; ++j) {
+        const uint32_t factor = shared.b[j / 2 * tile_size + 2 * pair + j % 2];
+        PQ_UNROLL
+        for (int i = 0; i < int{R::slots}; ++i) {
+          sums[i] += factor * diagonal[(i / 2 - j / 2) * int{tile_size} + i % 2 - j % 2];
+        }
+      }
+    }
+    hw::sync_warp();
+    return sums;
+  }
+};
+
+/// Splitting the output index as 8v + u turns one product into a product of matrices:
+///   c[8v + u] = sum over k < n of a[8v + k] * s[u - k].
+/// The left one's rows are overlapping windows of a, and the right one is a Toeplitz strip of s.
+/// Neither is ever written out: both are read from byte strings in shared memory. Rows g and g + 8
+/// of an `mma` take two planes of bytes, so no part of it is idle.
+template <class R>
+struct Tensor {
+  using Ring = R;
+  using Poly = R::Poly;
+  static constexpr unsigned depth = 32;
+  static constexpr unsigned steps = divide_up(R::n, depth);
+  static constexpr unsigned min_architecture = 80;
+  static_assert(int64_t{255} * 128 * R::n <= INT32_MAX, "the sums must be exact");
+
+  /// Two periods of a. What follows them meets only zeros, or makes junk coefficients.
+  using Plane = std::array<uint8_t, tile_size*(R::tiles + 1) + depth * steps>;
+
+  struct alignas(16) Shared {
+    std::array<Plane, R::shape.residue_bytes()> planes;
+    /// Byte x is s[7 - x].
+    std::array<int8_t, depth * steps + 16> reversed;
+  };
+
+  /// The planes are the two halves of the output.
+  static PQ_DEVICE Poly narrow(const Poly& a, const Poly& s) {
+    constexpr unsigned half = divide_up(R::tiles, 2);
+    Plane& plane = hw::warp_shared<Shared>().planes[0];
+    write_plane(a, plane);
+    const auto sums = multiply<half>(plane.data(), plane.data() + tile_size * half, s);
+    return R::make(
+        [&](unsigned slot) { return sums[slot / 2 % half][slot / 2 / half * 2 + slot % 2]; });
+  }
+
+  /// The planes are the low and the high bytes.
+  static PQ_DEVICE Poly wide(const Poly& a, const Poly& s) {
+    auto& [low, high] = hw::warp_shared<Shared>().planes;
+    write_plane(a, low);
+    write_plane(map(a, [](int32_t x) { return x >> 8; }), high);
+    const auto sums = multiply<R::tiles>(low.data(), high.data(), s);
+    return R::make([&](unsigned slot) {
+      return sums[slot / 2][slot % 2] + (sums[slot / 2][2 + slot % 2] << 8);
+    });
+  }
+
+  /// The product of the two high bytes vanishes.
+  static PQ_DEVICE Poly full(const Poly& a, const Poly& b) {
+    const Poly carried = narrow(a, map(b, [](int32_t x) { return (x + 128) >> 8; }));
+    return map(wide(a, b), carried, [](uint32_t x, uint32_t y) { return x + (y << 8); });
+  }
+
+ private:
+  static PQ_DEVICE void write_plane(const Poly& a, Plane& plane) {
+    write_period<0>(a, plane);
+    write_period<R::n>(map(a, [](int32_t x) { return R::wrapped_residue(x); }), plane);
+  }
+
+  template <unsigned start>
+  static PQ_DEVICE void write_period(const Poly& a, Plane& plane) {
+    PQ_UNROLL
+    for (unsigned slot = 0; slot < R::slots; ++slot) {
+      uint8_t* place = &plane[start + index_of(slot)];
+      if (start % 2 == 1 || (slot / 2 + 1) * tile_size > R::n) {
+        if (is_below(slot, R::n)) {
+          *place = static_cast<uint8_t>(a[slot]);
+        }
+      } else if (slot % 2 == 0) {
+        *reinterpret_cast<uint16_t*>(place) = hw::pick_bytes(a[slot], a[slot + 1], 0x40);
+      }
+    }
+  }
+
+  /// Lane 4g + t takes terms 8t to 8t + 7 of a step, for column g.
+  static PQ_DEVICE hw::Fragment<2> toeplitz(const Shared& shared, unsigned step) {
+    const unsigned first_term = 8 * (hw::lane() % 4);
+    const unsigned start = first_term + 7 - hw::lane() / 4;
+    const auto* words =
+        reinterpret_cast<const uint32_t*>(shared.reversed.data() + depth * step) + start / 4;
+    hw::Fragment<2> terms;
+    PQ_UNROLL
+    for (unsigned i = 0; i < 2; ++i) {
+      terms[i] = hw::funnel_right(words[i], words[i + 1], 8 * start);
+      if (depth * (step + 1) > R::n) {
+        const int live = static_cast<int>(R::n - depth * step - first_term - 4 * i);
+        terms[i] &= static_cast<uint32_t>((uint64_t{1} << 8 * std::clamp(live, 0, 4)) - 1);
+      }
+    }
+    return terms;
+  }
+
+  /// One tile further is two steps further, so a fragment of windows serves every tile.
+  template <unsigned tiles>
+  static PQ_DEVICE std::array<hw::IntSums, tiles> multiply(const uint8_t* upper,
+                                                           const uint8_t* lower, const Poly& s) {
+    Shared& shared = hw::warp_shared<Shared>();
+    R::for_each(s, [&](unsigned i, int32_t x) {
+      shared.reversed[R::n + 7 - i] = static_cast<int8_t>(R::wrapped(x));
+    });
+    if (hw::lane() < 4) {
+      shared.reversed[7 - index_of(0)] = static_cast<int8_t>(s[0]);
+      shared.reversed[7 - index_of(1)] = static_cast<int8_t>(s[1]);
+    }
+    hw::sync_warp();
+
+    std::array<hw::Fragment<2>, steps> strip;
+    std::array<hw::IntSums, tiles> sums{};
+    PQ_UNROLL
+    for (unsigned place = 0; place < steps + 2 * (tiles - 1); ++place) {
+      if (place < steps) {
+        strip[place] = toeplitz(shared, place);
+      }
+      const unsigned start = depth * place + 8 * (hw::lane() / 4 + hw::lane() % 4);
+      const auto* above = reinterpret_cast<const uint32_t*>(upper + start);
+      const auto* below = reinterpret_cast<const uint32_t*>(lower + start);
+      const hw::Fragment<4> windows{above[0], below[0], above[1], below[1]};
+      PQ_UNROLL
+      for (unsigned tile = 0; tile < tiles; ++tile) {
+        if (const unsigned step = place - 2 * tile; step < steps) {
+          sums[tile] = hw::mma_u8_s8(windows, strip[step], sums[tile]);
+        }
+      }
+    }
+    hw::sync_warp();
+    return sums;
+  }
+};
+
+/// Stands for a method in a kernel whose products an earlier stage has stored.
+template <class R>
+struct Stored {
+  using Ring = R;
+  struct alignas(16) Shared {};
+  static constexpr unsigned min_architecture = 75;
+};
+
+template <class Method>
+inline constexpr bool is_stored = std::is_same_v<Method, Stored<typename Method::Ring>>;
+
+/// For a kernel that holds `extra` polynomials in registers while it multiplies two.
+template <class Method>
+constexpr KernelTraits product_traits(unsigned extra, size_t more_shared = 0) {
+  const unsigned registers = 32 + (5 + extra) * Method::Ring::slots;
+  return {.default_block = 128,
+          .max_block = registers <= 128   ? 512U
+                       : registers <= 168 ? 384U
+                                          : 256U,
+          .min_architecture = Method::min_architecture,
+          .shared_per_warp = sizeof(typename Method::Shared) + more_shared};
+}
+
+struct PolymulArgs {
+  size_t count;
+  Items full;
+  Items small;
+  Items output;
+};
+
+/// The product alone, between padded arrays.
+template <class Method>
+struct Polymul {
+  using R = Method::Ring;
+  using Args = PolymulArgs;
+  static constexpr KernelTraits traits = product_traits<Method>(0);
+
+  static PQ_DEVICE void run(const Args& args) {
+    hw::for_each_by_warp(args.count, [&](size_t index) {
+      const auto a = R::load(hw::item<typename R::Residue>(args.full, index));
+      const auto s = R::load(hw::item<int8_t>(args.small, index));
+      typename R::Poly product;
+      if constexpr (sizeof(typename R::Residue) == 1) {
+        product = Method::narrow(a, s);
+      } else {
+        product = Method::wide(a, s);
+      }
+      R::store(map(product, [](int32_t x) { return R::reduce(x); }),
+               hw::item<typename R::Residue>(args.output, index));
+    });
+  }
+};
+
+}  // namespace pqbench::PQ_TARGET::ring

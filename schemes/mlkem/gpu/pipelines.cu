@@ -1,0 +1,223 @@
+// The stages of each ML-KEM and Kyber operation (FIPS 203, algorithms 13 to 18). Hashing wants a
+// thread for each state and arithmetic a warp for each item, so they are separate launches.
+#include "kernels/sample/noise.hpp"
+#include "kernels/sample/uniform.hpp"
+#include "runtime/pipeline.hpp"
+#include "schemes/mlkem/gpu/stages.hpp"
+
+namespace pqbench::PQ_TARGET::kyber {
+namespace {
+
+using keccak::hash_stage;
+using keccak::Sha3_256;
+using keccak::Sha3_512;
+using keccak::Shake256;
+using mlkem::seed_bytes;
+namespace inner = mlkem::inner;
+
+/// What runs beside the trunk. Keygen's one noise stage and decaps's hash never meet.
+constexpr unsigned keygen_noise_branch = 1;
+constexpr unsigned rejection_branch = 1;
+constexpr unsigned matrix_branch = 2;
+constexpr unsigned narrow_noise_branch = 3;
+
+class Pipeline : StageList {
+ public:
+  Pipeline(const mlkem::Params& params, const Arithmetic& arithmetic, const Batch& batch)
+      : StageList(batch), params_(params), arithmetic_(arithmetic) {}
+
+  void keygen() {
+    const Items coins = batch_[field::keygen_coins];
+    const Items sk = batch_[field::sk];
+    generate_keys(coins, sk, coins.from(seed_bytes));
+    hash_key(sk.from(params_.sk_hash_offset()));
+  }
+
+  void encaps() {
+    const Items pk = batch_[field::pk];
+    const Items matrix = start_matrix(pk);
+    Items m = batch_[field::encaps_coins];
+    if (params_.round3) {
+      const Items coins = std::exchange(m, batch_.scratch(seed_bytes));
+      add(hash_stage<Sha3_256>("hash-message", {.count = count_, .body = coins, .digest = m}));
+    }
+    const Items pk_hash = batch_.scratch_for(pk, seed_bytes);
+    hash_key(pk_hash);
+    EncryptArgs args = prepare_encryption(pk, matrix, m, derive_coins(m, pk_hash));
+    args.key = key();
+    args.status = params_.round3 ? Items{} : batch_[field::pk_status];
+    add(joining(arithmetic_.encrypt(args)));
+    derive_round3_secret();
+  }
+
+  void decaps() {
+    const Items sk = batch_[field::sk];
+    const Items pk = sk.from(params_.sk_pk_offset());
+    const Items m = batch_.scratch(seed_bytes);
+    Items rejection = sk.from(params_.sk_z_offset());
+    if (!params_.round3) {
+      const Items z = std::exchange(rejection, batch_.scratch(seed_bytes));
+      add(on_branch(rejection_branch,
+                    hash_stage<Shake256>("hash-ciphertext", {.count = count_,
+                                                             .prefix = z,
+                                                             .body = batch_[field::ct],
+                                                             .body_bytes = params_.ct_bytes(),
+                                                             .digest = rejection})));
+    }
+    const Items matrix = start_matrix(pk);
+    decrypt(sk, m);
+    const Items r = derive_coins(m, sk.from(params_.sk_hash_offset()));
+    EncryptArgs args = prepare_encryption(pk, matrix, m, r);
+    args.key = key();
+    args.rejection = rejection;
+    add(joining(arithmetic_.reencrypt(args)));
+    derive_round3_secret();
+  }
+
+  void pke_keygen() { generate_keys(batch_[inner::d], batch_[inner::sk], {}); }
+
+  void pke_enc() {
+    const Items pk = batch_[field::pk];
+    const EncryptArgs args =
+        prepare_encryption(pk, start_matrix(pk), batch_[inner::m], batch_[inner::r]);
+    add(joining(arithmetic_.encrypt(args)));
+  }
+
+  void pke_dec() { decrypt(batch_[inner::sk], batch_[inner::m]); }
+
+  std::vector<Launch> take() { return std::move(launches_); }
+
+ private:
+  void generate_keys(Items d, Items sk, Items z) {
+    const Items pk = batch_[field::pk];
+    const Items sigma = batch_.scratch(seed_bytes);
+    add(hash_stage<Sha3_512>(
+        "hash-seed",
+        {.count = count_,
+         .body = d,
+         .ending = params_.round3 ? Sha3_512::ending() : Sha3_512::ending(params_.k, 1),
+         .digest = pk.from(params_.vector_bytes()),
+         .second_half = sigma}));
+    const Items noise = expand_noise(sigma, 2 * params_.k, 0);
+    launches_.back().branch = keygen_noise_branch;
+    const Items matrix = sample_matrix(pk, false);
+    add(joining(arithmetic_.keygen({count_, matrix, noise, pk, sk, z})));
+    launches_.back().is_memory_bound = true;
+  }
+
+  EncryptArgs prepare_encryption(Items pk, Items matrix, Items m, Items r) {
+    const Items noise = expand_noise(r, params_.k, params_.k + 1);
+    return {count_, matrix, noise, pk, m, batch_[field::ct]};
+  }
+
+  void decrypt(Items sk, Items m) { add(arithmetic_.decrypt({count_, sk, batch_[field::ct], m})); }
+
+  void hash_key(Items digest) {
+    const Items pk = batch_[field::pk];
+    add(hash_stage<Sha3_256>("hash-key", {.count = batch_.count_of(pk),
+                                          .body = pk,
+                                          .body_bytes = params_.pk_bytes(),
+                                          .digest = digest}));
+  }
+
+  /// (K, r) = G(m || h). K goes to the shared secret's place, where later stages may replace it.
+  Items derive_coins(Items m, Items pk_hash) {
+    const Items r = batch_.scratch(seed_bytes);
+    add(hash_stage<Sha3_512>(
+        "hash-seed",
+        {.count = count_, .prefix = m, .body = pk_hash, .digest = key(), .second_half = r}));
+    return r;
+  }
+
+  /// Kyber's shared secret is J(K || H(c)).
+  void derive_round3_secret() {
+    if (!params_.round3) {
+      return;
+    }
+    const Items ct_hash = batch_.scratch(seed_bytes);
+    add(hash_stage<Sha3_256>("hash-ciphertext", {.count = count_,
+                                                 .body = batch_[field::ct],
+                                                 .body_bytes = params_.ct_bytes(),
+                                                 .digest = ct_hash}));
+    add(hash_stage<Shake256>(
+        "hash-secret",
+        {.count = count_, .prefix = key(), .body = ct_hash, .digest = batch_[field::ss]}));
+  }
+
+  /// Where K lies: in the output, unless Kyber's last hash has yet to read it.
+  Items key() {
+    if (key_.base == nullptr) {
+      key_ = params_.round3 ? batch_.scratch(seed_bytes) : batch_[field::ss];
+    }
+    return key_;
+  }
+
+  /// The bytes behind `first` polynomials of width eta1, then `second` of width eta2.
+  Items expand_noise(Items seed, unsigned first, unsigned second) {
+    const size_t first_bytes = size_t{64} * params_.eta1 * first;
+    const Items noise = batch_.scratch(first_bytes + size_t{64} * mlkem::Sizes::eta2 * second);
+    if (params_.eta1 == mlkem::Sizes::eta2) {
+      add_noise<2>("sample-noise", seed, 0, first + second, noise);
+      return noise;
+    }
+    if (second != 0) {
+      add_noise<2>("sample-noise", seed, first, second, noise.from(first_bytes));
+      launches_.back().branch = narrow_noise_branch;
+    }
+    add_noise<3>("sample-wide-noise", seed, 0, first, noise);
+    return noise;
+  }
+
+  template <unsigned eta>
+  void add_noise(const char* name, Items seed, unsigned first_nonce, unsigned polys, Items noise) {
+    const size_t total = count_ * polys;
+    add(hw::launch_by_thread_or_warp<ExpandNoise<eta>>(name, total,
+                                                       {total, polys, first_nonce, seed, noise}));
+  }
+
+  /// Encryption's matrix needs only the public seed, so it runs beside the hashes that follow.
+  Items start_matrix(Items pk) {
+    const Items matrix = sample_matrix(pk, true);
+    launches_.back().branch = matrix_branch;
+    return matrix;
+  }
+
+  Items sample_matrix(Items pk, bool transposed) {
+    const size_t item_entries = size_t{params_.k} * params_.k;
+    const size_t entries = batch_.count_of(pk) * item_entries;
+    const Items matrix = batch_.scratch_for(pk, item_entries * poly_bytes);
+    add(hw::launch_by_thread_or_warp<SampleMatrix>(
+        "sample-matrix", entries,
+        {entries, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base}));
+    return matrix;
+  }
+
+  const mlkem::Params& params_;
+  const Arithmetic& arithmetic_;
+  Items key_;
+};
+
+}  // namespace
+
+void add_pipelines(Registry& registry, unsigned k, const Variant& variant,
+                   const Arithmetic& arithmetic) {
+  const std::array operations{
+      std::pair{"keygen", &Pipeline::keygen},   std::pair{"encaps", &Pipeline::encaps},
+      std::pair{"decaps", &Pipeline::decaps},   std::pair{"pke-keygen", &Pipeline::pke_keygen},
+      std::pair{"pke-enc", &Pipeline::pke_enc}, std::pair{"pke-dec", &Pipeline::pke_dec}};
+  for (const mlkem::Params& params : mlkem::parameter_sets) {
+    if (params.k != k) {
+      continue;
+    }
+    for (const auto& [op, stages] : operations) {
+      registry.add(hw::backend, params.name, op, variant,
+                   [params, arithmetic, add_stages = stages](const Batch& batch) {
+                     Pipeline pipeline(params, arithmetic, batch);
+                     (pipeline.*add_stages)();
+                     return pipeline.take();
+                   });
+    }
+  }
+}
+
+}  // namespace pqbench::PQ_TARGET::kyber

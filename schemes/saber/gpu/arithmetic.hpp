@@ -1,0 +1,224 @@
+// Saber's products with their rounding and packing, by any method. One warp holds an item.
+#pragma once
+
+#include "kernels/codec/polynomials.hpp"
+#include "kernels/codec/strings.hpp"
+#include "kernels/product/negacyclic.hpp"
+#include "schemes/saber/params.hpp"
+
+namespace pqbench::PQ_TARGET::saber {
+
+using pqbench::saber::p_bits;
+using pqbench::saber::Params;
+using pqbench::saber::q_bits;
+using pqbench::saber::seed_bytes;
+
+struct KeygenArgs {
+  size_t count;
+  Items matrix;
+  Items noise;
+  Items pk;  ///< Already ends in the matrix's seed.
+  Items sk;
+  Items z;
+};
+
+struct EncryptArgs {
+  size_t count = 0;
+  Items matrix{};
+  Items noise{};
+  Items pk{};
+  Items m{};
+  Items ct{};
+  /// If present, ct is compared, not written, and this replaces the key unless the two agree.
+  Items rejection{};
+  Items key{};
+};
+
+/// Decryption, and the bare products.
+struct ProductArgs {
+  size_t count;
+  Items full;
+  Items small;
+  Items output;
+};
+
+/// A kernel that multiplies `rows` rows of l polynomials by a secret vector.
+template <class Method, unsigned l, unsigned rows>
+struct ProductKernel {
+  using Shared = Method::template Shared<rows>;
+  using Loaded = Runs<4>;
+  using Layout = Method::Layout;
+
+  static constexpr KernelTraits traits{.default_block = 128,
+                                       .max_block = Method::max_block(rows),
+                                       .min_architecture = Method::min_architecture,
+                                       .shared_per_warp = sizeof(Shared) + sizeof(Staging)};
+
+  template <class Secret, class Entry>
+  static PQ_DEVICE Polys<rows> multiply(Secret secret, Entry entry) {
+    Polys<rows> sums{};
+    PQ_UNROLL_BY(1)
+    for (unsigned j = 0; j < l; ++j) {
+      Method::accumulate(
+          hw::warp_shared<Shared>(), secret(j), [&](unsigned i) { return entry(i, j); }, sums);
+    }
+    return sums;
+  }
+
+  template <unsigned bits>
+  static PQ_DEVICE Poly unpack(const uint32_t* words, unsigned i) {
+    return decode<bits, Loaded>(words + i * encoded_words(bits));
+  }
+
+  /// Calls `put(first_word + i, word)` for each word of `bits` bits of each coefficient, from bit
+  /// `lowest` up.
+  template <unsigned bits, unsigned lowest, class From = Layout, class Put>
+  static PQ_DEVICE void pack(const Poly& poly, unsigned first_word, Put put) {
+    encode<bits, From>(map(poly, [](int32_t x) { return x >> lowest & ((1 << bits) - 1); }),
+                       hw::warp_shared<Staging>(sizeof(Shared)),
+                       [&](unsigned i, uint32_t word) { put(first_word + i, word); });
+  }
+
+  /// Packs the first l rows, rounded from q to p.
+  template <class Put>
+  static PQ_DEVICE void pack_rounded(const Polys<rows>& sums, Put put) {
+    PQ_UNROLL
+    for (unsigned i = 0; i < l; ++i) {
+      pack<p_bits, q_bits - p_bits>(map(sums[i], [](int32_t x) { return x + Params::h1; }),
+                                    i * encoded_words(p_bits), put);
+    }
+  }
+};
+
+template <class Method, unsigned l>
+struct Kernels {
+  static constexpr Params params = pqbench::saber::parameter_sets[l - 2];
+  static constexpr unsigned mu = params.mu;
+  static constexpr unsigned t_bits = params.t_bits;
+  static constexpr int h2 = params.h2();
+  static constexpr size_t matrix_bytes = params.matrix_bytes();
+  static constexpr unsigned rounded_words = l * encoded_words(p_bits);
+  static constexpr unsigned seed_words = seed_bytes / 4;
+
+  static PQ_DEVICE Poly sample_secret(const uint32_t* noise, unsigned j) {
+    return sample_cbd<mu / 2, Runs<4>>(noise + j * encoded_words(mu));
+  }
+
+  struct Keygen : ProductKernel<Method, l, l> {
+    using Args = KeygenArgs;
+
+    static PQ_DEVICE void run(const Args& args) {
+      hw::for_each_by_warp(args.count, [&](size_t index) {
+        const uint32_t* matrix = hw::prefetched_item<matrix_bytes>(args.matrix, index);
+        const uint32_t* noise = hw::prefetched_item<32 * mu * l>(args.noise, index);
+        auto* pk = hw::item<uint32_t>(args.pk, index);
+        auto* sk = hw::item<uint32_t>(args.sk, index);
+        uint32_t* pk_copy = sk + l * encoded_words(q_bits);
+        const auto kept_secret = [&](unsigned j) {
+          const Poly s = sample_secret(noise, j);
+          Keygen::template pack<q_bits, 0, Runs<4>>(
+              s, j * encoded_words(q_bits), [&](unsigned at, uint32_t word) { sk[at] = word; });
+          return s;
+        };
+        const auto transposed = [&](unsigned i, unsigned j) {
+          return Keygen::template unpack<q_bits>(matrix, j * l + i);
+        };
+        Keygen::pack_rounded(Keygen::multiply(kept_secret, transposed),
+                             [&](unsigned at, uint32_t word) { pk[at] = pk_copy[at] = word; });
+        if (const unsigned lane = hw::lane(); lane < seed_words) {
+          pk_copy[rounded_words + lane] = pk[rounded_words + lane];
+          pk_copy[rounded_words + 2 * seed_words + lane] = hw::item<uint32_t>(args.z, index)[lane];
+        }
+      });
+    }
+  };
+
+  /// The public key is the matrix's last row.
+  struct Encrypt : ProductKernel<Method, l, l + 1> {
+    using Args = EncryptArgs;
+
+    static PQ_DEVICE void run(const Args& args) {
+      const bool compares = args.rejection.base != nullptr;
+      hw::for_each_by_warp(args.count, [&](size_t index) {
+        const uint32_t* matrix = hw::prefetched_item<matrix_bytes>(args.matrix, index);
+        const uint32_t* noise = hw::prefetched_item<32 * mu * l>(args.noise, index);
+        const uint32_t* pk = hw::prefetched_item<4 * rounded_words>(args.pk, index);
+        const uint32_t* m = hw::prefetched_item<seed_bytes>(args.m, index);
+        if (compares) {
+          hw::prefetched_item<4 * (rounded_words + encoded_words(t_bits))>(args.ct, index);
+        }
+        const auto sums =
+            Encrypt::multiply([&](unsigned j) { return sample_secret(noise, j); },
+                              [&](unsigned i, unsigned j) {
+                                return i < l ? Encrypt::template unpack<q_bits>(matrix, i * l + j)
+                                             : Encrypt::template unpack<p_bits>(pk, j);
+                              });
+        const Poly v =
+            map(sums[l], decode<1, typename Method::Layout>(m),
+                [](int32_t x, int32_t bit) { return x + Params::h1 - (bit << (p_bits - 1)); });
+        const auto pack_all = [&](auto put) {
+          Encrypt::pack_rounded(sums, put);
+          Encrypt::template pack<t_bits, p_bits - t_bits>(v, rounded_words, put);
+        };
+
+        auto* ct = hw::item<uint32_t>(args.ct, index);
+        if (compares) {
+          uint32_t difference = 0;
+          pack_all([&](unsigned at, uint32_t word) { difference |= word ^ hw::load(ct + at); });
+          reject_if_different(difference, hw::item<uint32_t>(args.key, index),
+                              hw::item<uint32_t>(args.rejection, index), seed_words);
+        } else {
+          pack_all([&](unsigned at, uint32_t word) { ct[at] = word; });
+        }
+      });
+    }
+  };
+
+  /// The secret key's coefficients are taken as signed bytes, which all that keygen makes are.
+  struct Decrypt : ProductKernel<Method, l, 1> {
+    using Args = ProductArgs;
+
+    static PQ_DEVICE void run(const Args& args) {
+      hw::for_each_by_warp(args.count, [&](size_t index) {
+        const uint32_t* ct =
+            hw::prefetched_item<4 * (rounded_words + encoded_words(t_bits))>(args.full, index);
+        const uint32_t* sk = hw::prefetched_item<4 * l * encoded_words(q_bits)>(args.small, index);
+        auto* m = hw::item<uint32_t>(args.output, index);
+        const auto sums = Decrypt::multiply(
+            [&](unsigned j) {
+              return decode_small<q_bits, Runs<4>>(sk + j * encoded_words(q_bits));
+            },
+            [&](unsigned /*i*/, unsigned j) { return Decrypt::template unpack<p_bits>(ct, j); });
+        const Poly v = map(sums[0], decode<t_bits, typename Method::Layout>(ct + rounded_words),
+                           [](int32_t x, int32_t c) { return x + h2 - (c << (p_bits - t_bits)); });
+        Decrypt::template pack<1, p_bits - 1>(v, 0,
+                                              [&](unsigned at, uint32_t word) { m[at] = word; });
+      });
+    }
+  };
+
+  /// 16-bit coefficients times signed bytes, to 16-bit coefficients modulo 2^bits.
+  template <unsigned rows, unsigned bits>
+  struct Bare : ProductKernel<Method, l, rows> {
+    using Args = ProductArgs;
+
+    static PQ_DEVICE void run(const Args& args) {
+      hw::for_each_by_warp(args.count, [&](size_t index) {
+        const uint32_t* full =
+            hw::prefetched_item<4 * rows * l * encoded_words(16)>(args.full, index);
+        const uint32_t* small = hw::prefetched_item<4 * l * encoded_words(8)>(args.small, index);
+        const auto sums = Bare::multiply(
+            [&](unsigned j) { return decode_small<8, Runs<4>>(small + j * encoded_words(8)); },
+            [&](unsigned i, unsigned j) { return Bare::template unpack<16>(full, i * l + j); });
+        PQ_UNROLL
+        for (unsigned i = 0; i < rows; ++i) {
+          store_pairs<16, typename Method::Layout>(
+              map(sums[i], [](int32_t x) { return x & ((1 << bits) - 1); }),
+              hw::item<uint32_t>(args.output, index) + i * encoded_words(16));
+        }
+      });
+    }
+  };
+};
+
+}  // namespace pqbench::PQ_TARGET::saber
