@@ -1,4 +1,4 @@
-"""`--plugin`. The libraries' sources are in tests/plugins and examples/openssl."""
+"""`--plugin`. The libraries' sources are in tests/harness/plugins and examples/openssl."""
 
 import json
 import os

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 #: LAC's known answers force a sampler whose time and addresses follow its secret.
 NOT_CONSTANT_TIME = ("lac-",)
 
-#: What tests/secrets/leaky.cpp adds, and how each must be caught.
+#: What tests/schemes/secrets/leaky.cpp adds, and how each must be caught.
 LEAKY = {
     "leaks-by-branch": "a branch or an address depends on a secret",
     "leaks-by-address": "a branch or an address depends on a secret",
@@ -34,7 +34,7 @@ def reports():
     build(BUILD, "pqbench-secrets")
 
     def check(scheme):
-        options = ["-q", "--error-limit=no", f"--suppressions={ROOT}/tests/secrets/emulator.supp"]
+        options = ["-q", "--error-limit=no", f"--suppressions={ROOT}/tests/schemes/secrets/emulator.supp"]
         command = [valgrind, *options, BUILD / "pqbench-secrets", scheme]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode in (0, 1), done.stderr

@@ -1,7 +1,7 @@
 // Implicit rejection in Saber, FrodoKEM and LAC, which their known-answer files never reach.
 #include "base/text.hpp"
 #include "runtime/catalogue.hpp"
-#include "tests/unit/devices.hpp"
+#include "tests/harness/devices.hpp"
 
 namespace pqbench {
 namespace {

@@ -5,7 +5,7 @@
 #include "kernels/product/tensortru/passes.hpp"
 #include "runtime/catalogue.hpp"
 #include "schemes/ntru/reference/kem.hpp"
-#include "tests/unit/devices.hpp"
+#include "tests/harness/devices.hpp"
 
 namespace pqbench::ntru {
 namespace {

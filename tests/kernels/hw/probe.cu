@@ -2,7 +2,7 @@
 
 #include "kernels/hw/float_pipe.hpp"
 #include "kernels/hw/wmma.hpp"
-#include "tests/kernels/probe.hpp"
+#include "tests/kernels/hw/probe.hpp"
 
 namespace pqbench::PQ_TARGET {
 namespace {

@@ -1,6 +1,6 @@
 #include "schemes/mlkem/params.hpp"
 #include "schemes/mlkem/reference/ring.hpp"
-#include "tests/unit/devices.hpp"
+#include "tests/harness/devices.hpp"
 
 namespace pqbench {
 namespace {

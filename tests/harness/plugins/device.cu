@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "tests/plugins/mlkem.hpp"
+#include "tests/harness/plugins/mlkem.hpp"
 
 namespace {
 

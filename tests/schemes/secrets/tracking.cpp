@@ -1,4 +1,4 @@
-#include "tests/secrets/tracking.hpp"
+#include "tests/schemes/secrets/tracking.hpp"
 
 #include <valgrind/memcheck.h>
 
@@ -7,7 +7,7 @@
 
 #include "harness/check/trial.hpp"
 #include "runtime/rules.hpp"
-#include "tests/secrets/host_stage.hpp"
+#include "tests/schemes/secrets/host_stage.hpp"
 
 namespace pqbench::test {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "harness/select/axes.hpp"
 #include "runtime/catalogue.hpp"
-#include "tests/secrets/tracking.hpp"
+#include "tests/schemes/secrets/tracking.hpp"
 
 int main(int argc, char** argv) try {
   using namespace pqbench;

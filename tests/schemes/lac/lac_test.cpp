@@ -3,7 +3,7 @@
 #include "runtime/catalogue.hpp"
 #include "schemes/common/reference/symmetric.hpp"
 #include "schemes/lac/reference/bch.hpp"
-#include "tests/unit/devices.hpp"
+#include "tests/harness/devices.hpp"
 
 namespace pqbench::lac {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/unit/devices.hpp"
+#include "tests/harness/devices.hpp"
 
 #include "base/errors.hpp"
 

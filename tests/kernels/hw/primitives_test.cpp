@@ -3,8 +3,8 @@
 
 #include "base/text.hpp"
 #include "schemes/common/reference/symmetric.hpp"
-#include "tests/kernels/probe.hpp"
-#include "tests/unit/devices.hpp"
+#include "tests/harness/devices.hpp"
+#include "tests/kernels/hw/probe.hpp"
 
 namespace pqbench {
 namespace {
