@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from .errors import UsageError
+from .migrations import add_missing_stage_kinds
 from .row import FAULTY_STATUSES, Row
 
 SCHEMA_VERSION = 1
@@ -102,6 +103,7 @@ def load(path: Path) -> Results:
                 f"{path}: its schema_version is {document['schema_version']!r}, "
                 f"and this pqbench reads {SCHEMA_VERSION}"
             )
+        add_missing_stage_kinds(document.get("results"))
         return Results(
             path,
             read_record(Run, document["run"], "run"),

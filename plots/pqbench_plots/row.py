@@ -12,6 +12,15 @@ VARIANT_AXES = ("method", "precision", "split", "reduction", "matvec")
 TRANSFORMS = ("ntt", "intt", "polyvec-ntt")
 OWN_IMPLEMENTATION = "pqbench"
 FAULTY_STATUSES = ("incorrect", "failed")
+#: How tables and legends name each `kind` of stage, in the order that they show them.
+LABEL_OF_STAGE_KIND = {
+    "copy": "copies",
+    "sample": "sampling",
+    "product": "products",
+    "hash": "hashing",
+    "other": "other",
+}
+STAGE_LABELS = tuple(LABEL_OF_STAGE_KIND.values())
 
 
 def join(*words: str | None) -> str:
@@ -21,21 +30,13 @@ def join(*words: str | None) -> str:
 @dataclass(frozen=True)
 class Stage:
     name: str
+    kind: str
     median_ns: float | None
 
     @property
-    def kind(self) -> str:
-        """One of STAGE_KINDS."""
-        return KIND_BY_FIRST_WORD.get(self.name.partition("-")[0], "other")
-
-
-STAGE_KINDS = ("copies", "sampling", "products", "hashing", "other")
-KIND_BY_FIRST_WORD = {
-    "copy": "copies",
-    "sample": "sampling",
-    "hash": "hashing",
-    **dict.fromkeys(["product", "generate", "encrypt", "reencrypt", "decrypt"], "products"),
-}
+    def kind_label(self) -> str:
+        """One of STAGE_LABELS. A kind that a later release adds counts as other."""
+        return LABEL_OF_STAGE_KIND.get(self.kind, LABEL_OF_STAGE_KIND["other"])
 
 
 class Workload(NamedTuple):

@@ -35,6 +35,7 @@ def cpu_row(rate, **fields):
 
 
 def stages(**times_ns):
+    """As the first release wrote them, with no `kind`."""
     return [{"name": name.replace("_", "-"), "median_ns": ns} for name, ns in times_ns.items()]
 
 

@@ -58,8 +58,15 @@ def test_tensorcrypto_times_a_matrix_product_by_the_column(exhibit):
     assert published["One product: tensortru"] == "0.14"
 
 
-def test_stages_are_summed_by_kind(exhibit):
-    times = stages(copy_in=5, hash_key=10, sample_matrix=30, product_key=40, pack=10, copy_out=5)
+OLD_STAGES = stages(copy_in=5, hash_key=10, sample_matrix=30, product_key=40, pack=10, copy_out=5)
+STAGES = [
+    {"name": "stage", "kind": kind, "median_ns": ns}
+    for kind, ns in {"copy": 10, "hash": 10, "sample": 30, "product": 40, "other": 10}.items()
+]
+
+
+@pytest.mark.parametrize("times", [STAGES, OLD_STAGES], ids=["with kinds", "without"])
+def test_stages_are_summed_by_kind(exhibit, times):
     table = exhibit("dpcrypto-table8", [row(stages=times, **SABER)])
     shares = line(table, Scheme="saber", Operation="encaps", Method="dp2a")
     assert list(shares.values())[-5:] == ["10", "30", "40", "10", "10"]

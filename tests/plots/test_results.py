@@ -7,7 +7,7 @@ import pytest
 from pqbench_plots.results import load
 
 from . import ROOT
-from .made_up import document, row
+from .made_up import document, row, stages
 
 STORED = sorted([*(ROOT / "tests/data").glob("result-v*.json"), *(ROOT / "results").glob("*.json")])
 
@@ -21,6 +21,27 @@ def test_fields_of_a_later_release_are_ignored(write):
     results = write("r.json", [row(5, novelty=[1])], ceilings={"novelty": "x"})
     assert results.timed[0].rate == 5
     assert results.device.ceilings.memory_bytes_per_s is None
+
+
+def kind_labels(write, timed_stages):
+    (loaded,) = write("r.json", [row(stages=timed_stages)]).rows
+    return [stage.kind_label for stage in loaded.stages]
+
+
+def test_a_stages_kind_is_read_from_the_file_whatever_its_name(write):
+    kinds = ["copy", "sample", "product", "hash", "other"]
+    labels = kind_labels(write, [{"name": "hash-key", "kind": kind} for kind in kinds])
+    assert labels == ["copies", "sampling", "products", "hashing", "other"]
+
+
+def test_a_kind_from_a_later_release_counts_as_other(write):
+    assert kind_labels(write, [{"name": "hash-key", "kind": "novelty"}]) == ["other"]
+
+
+def test_a_stage_of_an_older_file_gets_its_kind_from_its_name(write):
+    old = stages(copy_in=1, sample_noise=1, product_key=1, generate_keys=1, hash_key=1, pack=1)
+    labels = kind_labels(write, old)
+    assert labels == ["copies", "sampling", "products", "products", "hashing", "other"]
 
 
 def with_row(**fields):
@@ -46,6 +67,9 @@ def with_row(**fields):
         (with_row(ops_per_s=float("nan")), "results[0].ops_per_s is out of range"),
         (with_row(median_ns=-1), "results[0].median_ns is out of range"),
         (with_row(stages=[{"name": 1}]), "results[0].stages[0].name is not of type str"),
+        (with_row(stages=[{"name": "x", "kind": 1}]), "stages[0].kind is not of type str"),
+        (with_row(stages=[3]), "results[0].stages[0] is not an object"),
+        (with_row(stages=3), "results[0].stages is not an array"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..row import STAGE_KINDS, Row
+from ..row import STAGE_LABELS, Row
 from ..table import ABSENT, Line, Number, Table, labels, numbers
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
 from .published import AxisValue
@@ -128,8 +128,8 @@ def stage_shares(row: Row | None) -> list[Number]:
     stages = row.stages if row else ()
     total_ns = sum(stage.median_ns or 0 for stage in stages)
     if not total_ns:
-        return [ABSENT] * len(STAGE_KINDS)
-    sums = (sum(s.median_ns or 0 for s in stages if s.kind == kind) for kind in STAGE_KINDS)
+        return [ABSENT] * len(STAGE_LABELS)
+    sums = (sum(s.median_ns or 0 for s in stages if s.kind_label == k) for k in STAGE_LABELS)
     return [Number(share, f"{share:.1f}") for share in (100 * ns / total_ns for ns in sums)]
 
 
@@ -143,7 +143,7 @@ def table8(sources: Sources) -> Design:
                     row = card.find(scheme=scheme, op=op, method=method)
                     yield [scheme, op, method, *stage_shares(row)]
 
-    columns = [*labels("Scheme", "Operation", "Method"), *numbers("Percent", STAGE_KINDS)]
+    columns = [*labels("Scheme", "Operation", "Method"), *numbers("Percent", STAGE_LABELS)]
     return Design(
         f"DPCrypto, Table VIII: where the time goes, in a batch of {KEM_BATCHES[-1]}",
         "Stages are timed in separate runs, a slice of the batch at a time, which overstates the"

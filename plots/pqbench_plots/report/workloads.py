@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from .. import style
-from ..row import STAGE_KINDS, Row, fastest
+from ..row import STAGE_LABELS, Row, fastest
 from ..table import DASH, Column, Html, Line, Section, Table, labels, numbers
 from ..units import brief, counted, quantity
 from . import sizing
@@ -132,13 +132,13 @@ def stage_breakdowns(cards: Sequence[Card]) -> Iterator[Html]:
         yield note("No workload's fastest row has several timed stages.")
         return
     yield note("Each workload's fastest row, stage by stage. Point at a stage for its time.")
-    keys = (tag("span", tag("i", style=paint(kind)), kind) for kind in STAGE_KINDS)
+    keys = (tag("span", tag("i", style=paint(label)), label) for label in STAGE_LABELS)
     yield tag("p", *keys, class_="legend")
     yield html_table(table, "wide stages")
 
 
-def paint(kind: str) -> str:
-    return f"background:{style.STAGE_COLOURS[STAGE_KINDS.index(kind)]}"
+def paint(kind_label: str) -> str:
+    return f"background:{style.STAGE_COLOURS[STAGE_LABELS.index(kind_label)]}"
 
 
 def stage_bar(row: Row) -> Html:
@@ -153,7 +153,7 @@ def stage_bar(row: Row) -> Html:
                     "span",
                     label if LETTER_PERCENT * len(label) <= percent else "",
                     title=f"{label}, {quantity(stage.median_ns / 1e9, 's')}",
-                    style=f"width:{percent:.2f}%;{paint(stage.kind)}",
+                    style=f"width:{percent:.2f}%;{paint(stage.kind_label)}",
                 )
             )
     return tag("div", *parts, class_="bar")
