@@ -27,7 +27,7 @@ class Series:
 
     label: str
     points: Sequence[tuple[float, float]]
-    #: It stands by for comparison: a curve is hollow and dashed, and a bar black.
+    #: Shown only for comparison: its curve is hollow and dashed, and its bar black.
     is_aside: bool = False
 
     @property
@@ -55,7 +55,7 @@ class Chart:
     most_across: int = 3
 
     @property
-    def shape(self) -> tuple[int, int]:
+    def layout(self) -> tuple[int, int]:
         across = min(len(self.panels), self.most_across)
         return math.ceil(len(self.panels) / across), across
 
@@ -65,7 +65,7 @@ class Chart:
 
     @property
     def width_inches(self) -> float:
-        return max(NARROWEST_INCHES, PANEL_INCHES[0] * self.shape[1])
+        return max(NARROWEST_INCHES, PANEL_INCHES[0] * self.layout[1])
 
     @property
     def shares_legend(self) -> bool:
@@ -78,7 +78,7 @@ class Chart:
 
     @property
     def size_inches(self) -> tuple[float, float]:
-        down, across = self.shape
+        down, across = self.layout
         height = self.legend_inches + PANEL_INCHES[1] * down
         if not self.shares_legend:
             own = [legend_inches(panel.labels, PANEL_INCHES[0]) for panel in self.panels]
@@ -94,7 +94,7 @@ class Chart:
         """Fills a band of the figure, given as fractions of its height."""
         panels_height = height * (1 - self.legend_inches / self.size_inches[1])
         figure.set_layout_engine(ConstrainedLayoutEngine(rect=(0.005, bottom, 0.99, panels_height)))
-        grid = figure.add_gridspec(*self.shape)
+        grid = figure.add_gridspec(*self.layout)
         keys: dict[str, Artist] = {}
         for index, panel in enumerate(self.panels):
             axes = figure.add_subplot(grid[index])
@@ -130,7 +130,7 @@ def add_legend(
 
 
 def draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> dict[str, Artist]:
-    """Gives what stands for each series in the legend."""
+    """Returns each series' handle for the legend."""
     keys: dict[str, Artist] = {}
     for position, series in enumerate(panel.series):
         index = labels.index(series.label)

@@ -1,4 +1,4 @@
-"""The commands that the executable hands over."""
+"""The commands that the executable hands over to Python: plot, report and compare."""
 
 import argparse
 import math
@@ -44,12 +44,17 @@ def make_parser() -> argparse.ArgumentParser:
     )
     plotting.add_argument("result", type=Path, metavar="RESULT.json")
     plotting.add_argument(
-        "-o", "--output", type=Path, default="figures", metavar="DIR", help="default: %(default)s"
+        "-o",
+        "--output",
+        type=Path,
+        default="figures",
+        metavar="DIR",
+        help="the folder to write into (default: %(default)s)",
     )
 
     reporting = commands.add_parser(
         "report",
-        description="Write one self-contained HTML page, with the files' cards side by side.",
+        description="Write one self-contained HTML page. Several files are shown side by side.",
         epilog="Example: pqbench report h100.json a100.json -o report.html",
     )
     reporting.add_argument("results", type=Path, nargs="+", metavar="RESULT.json")
@@ -59,14 +64,15 @@ def make_parser() -> argparse.ArgumentParser:
         type=Path,
         default="report.html",
         metavar="FILE",
-        help="default: %(default)s",
+        help="the page to write (default: %(default)s)",
     )
     reporting.add_argument(
         "--latency",
         type=milliseconds,
         default="0.1,1,10",
         metavar="MS,...",
-        help="the bounds on a batch's time to size for, in milliseconds (default: %(default)s)",
+        help="report the best rate at which a batch takes at most this many milliseconds"
+        " (default: %(default)s)",
     )
     reporting.add_argument("--force", action="store_true", help="overwrite an existing report")
 
@@ -79,7 +85,11 @@ def make_parser() -> argparse.ArgumentParser:
     comparing.add_argument("a", type=Path, metavar="A.json")
     comparing.add_argument("b", type=Path, metavar="B.json")
     comparing.add_argument(
-        "--threshold", type=percent, default="5", metavar="PERCENT", help="default: %(default)s"
+        "--threshold",
+        type=percent,
+        default="5",
+        metavar="PERCENT",
+        help="changes up to this size count as the same (default: %(default)s)",
     )
     return parser
 

@@ -14,7 +14,7 @@ from .table import DASH, Line, Table, labels, numbers
 from .table_text import as_terminal_text
 from .units import counted, quantity
 
-#: The shape that was asked for, not the one launched, so that `2sm` matches across cards.
+#: Launch shapes match as requested, not as launched, so that `2sm` matches across GPUs.
 MATCHED_FIELDS = (
     *("scheme", "op", *VARIANT_AXES, "keys", "scope", "batch"),
     *("grid_requested", "block_requested", "backend", "implementation"),
@@ -122,12 +122,12 @@ def line_of(pair: Pair, verdict: Verdict) -> Line:
 def warnings(a: Results, b: Results, pairs: list[Pair]) -> Iterator[str]:
     yield from a.warnings + b.warnings
     if (a.device.name, a.device.sm_count) != (b.device.name, b.device.sm_count):
-        yield f"the cards differ: A is {a.device}, and B is {b.device}"
+        yield f"the GPUs differ: A is {a.device}, and B is {b.device}"
     timed = [pair for pair in pairs if pair.is_timed]
     doubts = {
         "L2 was flushed in one file only": sum(p.a.warm != p.b.warm for p in timed),
-        "the CPU's threads differ": sum(p.a.cpu_threads != p.b.cpu_threads for p in timed),
-        "one sample gives no noise, so no change can be judged": sum(
+        "the number of CPU threads differs": sum(p.a.cpu_threads != p.b.cpu_threads for p in timed),
+        "there is only one sample, so the noise is unknown and no change can be judged": sum(
             p.noise_percent is None for p in timed
         ),
     }

@@ -74,7 +74,7 @@ def plot_papers(results: Results, folder: Folder) -> None:
     every = exhibits(results)
     drawn = [exhibit for exhibit in every if exhibit.can_be_drawn]
     if not drawn:
-        notice("none of the papers' tables and figures: `pqbench sweep --config papers` has them")
+        notice("no paper's table or figure is drawn: `pqbench sweep --config papers` measures them")
         return
     for exhibit in drawn:
         save_exhibit(exhibit, folder)

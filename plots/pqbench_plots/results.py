@@ -37,7 +37,7 @@ class Build:
 
 
 @dataclass(frozen=True)
-class Ceilings:
+class Peaks:
     keccak_permutations_per_s: float | None
     memory_bytes_per_s: float | None
     copy_bytes_per_s: float | None
@@ -56,7 +56,8 @@ class Device:
     sm_clock_mhz: float | None
     memory_bytes: int | None
     driver: str | None
-    ceilings: Ceilings | None
+    #: The file's name for the measured peaks.
+    ceilings: Peaks | None
 
     def __str__(self) -> str:
         return self.name + (f" with {self.sm_count} SMs" if self.sm_count else "")
@@ -89,7 +90,7 @@ class Results:
         if wrong := sum(row.status in FAULTY_STATUSES for row in self.rows):
             warnings.append(f"{wrong} of its rows gave a wrong output, crashed or hung")
         if throttled := sum(row.throttled is True for row in self.timed):
-            warnings.append(f"the card was throttled in {throttled} of its rows")
+            warnings.append(f"the GPU was throttled in {throttled} of its rows")
         return [f"{printable(str(self.path))}: {warning}" for warning in warnings]
 
 
@@ -126,7 +127,8 @@ def read_records(kind: Any, values: object, place: str) -> tuple[Any, ...]:
 
 
 def read_record(kind: Any, value: object, place: str) -> Any:
-    """Fills a dataclass. Other keys are ignored, and an absent one is null, for other releases."""
+    """Fills a dataclass. So that any release's file opens, unknown keys are ignored, and absent
+    ones are null."""
     if not isinstance(value, dict):
         raise ValueError(f"{place} is not an object")
     return kind(*(read_field(f.type, value.get(f.name), f"{place}.{f.name}") for f in fields(kind)))

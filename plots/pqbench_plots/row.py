@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 
 Key = TypeVar("Key")
 
-#: What tells two implementations of one scheme and op apart.
+#: The axes that tell two variants of one scheme and op apart. Other lists of axes build on this.
 VARIANT_AXES = ("method", "precision", "split", "reduction", "matvec")
-#: With `int8`, these take other inputs, and so do other work.
+#: With `precision=int8` these ops take bytes as input, which makes them a different workload.
 TRANSFORMS = ("ntt", "intt", "polyvec-ntt")
 OWN_IMPLEMENTATION = "pqbench"
 FAULTY_STATUSES = ("incorrect", "failed")

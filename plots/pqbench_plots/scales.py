@@ -21,7 +21,7 @@ MOST_TICKS = {"x": 4, "y": 7}
 class Axis:
     title: str
     unit: str = ""
-    #: Of its logarithmic scale. With none, it is always linear and starts at zero.
+    #: The base of its logarithmic scale. With none, it is always linear and starts at zero.
     base: int | None = 10
 
     def fit(self, axes: Axes, name: Literal["x", "y"], values: Sequence[float]) -> None:
@@ -53,6 +53,6 @@ def powers(base: int, low: float, high: float, most: int) -> list[float]:
     return [float(base) ** exponent for exponent in exponents[:: math.ceil(len(exponents) / most)]]
 
 
-RATE = Axis("operations a second")
+RATE = Axis("operations per second")
 LATENCY = Axis("time for the batch", "s")
 BATCH = Axis("batch", base=2)

@@ -16,7 +16,7 @@ MARGIN = 10
 LINE_HEIGHT = 14
 CAPTION_LINE_HEIGHT = 11
 CELL_PADDING = 6
-#: So that a narrow table's caption is not a tower.
+#: Keeps a narrow table's caption from wrapping into many short lines.
 NARROWEST = 430
 
 

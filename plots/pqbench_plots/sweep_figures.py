@@ -17,8 +17,10 @@ from .units import brief
 
 NamedFigure = tuple[str, Figure]
 
-#: With the method, these tell two curves of one scheme and op apart.
-CURVE_AXES = (*VARIANT_AXES[1:], "keys", "scope")
+#: These tell two curves, or two heat maps, of one scheme and op apart.
+NAMED_AXES = (*VARIANT_AXES, "keys", "scope")
+#: A curve's label always has its method, and these only where they differ.
+CURVE_AXES = tuple(axis for axis in NAMED_AXES if axis != "method")
 #: A larger heat map has no room for a number in each cell.
 MAX_LABELLED_GRIDS = 12
 
@@ -49,7 +51,7 @@ def shape_maps(results: Results) -> Iterator[NamedFigure]:
     """A heat map for each implementation and batch that ran in more than one launch shape."""
 
     def title_of(row: Row) -> str:
-        names = row.names(("scheme", "op", "method", *CURVE_AXES))
+        names = row.names(("scheme", "op", *NAMED_AXES))
         return f"{join(names, row.plug_in)}, batch {row.batch}"
 
     launched = (row for row in results.timed if row.grid and row.block and row.grid_requested)
@@ -88,7 +90,7 @@ def shape_map(rows: pd.DataFrame, title: str) -> Figure:
                 )
     figure.colorbar(
         image,
-        label="operations a second (* the best)",
+        label="operations per second (* the best)",
         format=FuncFormatter(lambda rate, _: brief(rate)),
     )
     return figure

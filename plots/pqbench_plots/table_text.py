@@ -9,7 +9,7 @@ from .table import DASH, TIMES, Cell, Number, Table
 
 LATEX_SPELLINGS = {
     **{character: "\\" + character for character in "#$%&_{}"},
-    # Braced, lest the `\\` before a line take one as its option, or two make a ligature.
+    # Braced, so that a preceding `\\` cannot read one as its option, nor two form a ligature.
     **{character: "{" + character + "}" for character in "[]*`"},
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -26,7 +26,7 @@ LATEX_SPELLINGS = {
 
 
 def as_csv(tables: Sequence[Table]) -> str:
-    """One sheet with the columns of all the tables. Numbers are bare, and absent ones empty."""
+    """One sheet with the columns of all the tables. Numbers are plain, and absent ones empty."""
     records = [
         ({"Source": csv_field(section.heading)} if section.heading else {})
         | {c.full_title: csv_field(cell) for c, cell in zip(table.columns, line, strict=True)}

@@ -42,6 +42,6 @@ def stages(**times_ns):
 def document(rows, completed=True, **device):
     return SAMPLE | {
         "run": SAMPLE["run"] | {"completed": completed},
-        "device": SAMPLE["device"] | {"name": "Made-up card"} | device,
+        "device": SAMPLE["device"] | {"name": "Made-up GPU"} | device,
         "results": rows,
     }

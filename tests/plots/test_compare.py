@@ -33,7 +33,7 @@ def test_a_change_must_exceed_the_threshold_and_the_noise(
     printed = pqbench(f"{COMPARE} {flags}", code)
     assert verdicts(printed) == [verdict]
     assert f" {time_ratio:.3f} " in printed.out
-    assert ("one sample gives no noise" in printed.err) == (noise is None)
+    assert ("the noise is unknown" in printed.err) == (noise is None)
 
 
 @pytest.mark.parametrize(
@@ -46,13 +46,13 @@ def test_a_row_that_stops_working_is_a_regression(pqbench, write, status, verdic
     assert verdicts(pqbench(COMPARE, code)) == ["same", verdict]
 
 
-def test_rows_match_on_the_shape_asked_for_and_other_cards_are_warned_of(pqbench, write):
+def test_rows_match_on_the_shape_asked_for_and_other_gpus_are_warned_of(pqbench, write):
     write("a.json", [row(grid_requested="2sm", grid=264)])
-    write("b.json", [row(grid_requested="2sm", grid=136)], name="Other card", sm_count=68)
+    write("b.json", [row(grid_requested="2sm", grid=136)], name="Other GPU", sm_count=68)
     printed = pqbench(COMPARE)
     assert verdicts(printed) == ["same"]
-    assert "the cards differ" in printed.err
-    assert "Other card with 68 SMs" in printed.err
+    assert "the GPUs differ" in printed.err
+    assert "Other GPU with 68 SMs" in printed.err
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def exhibit(write):
     return make
 
 
-def line(exhibit, source="Measured: Made-up card", **labels):
+def line(exhibit, source="Measured: Made-up GPU", **labels):
     lines = csv.DictReader(io.StringIO(as_csv(exhibit.design.tables)))
     wanted = {"Source": source, **labels}.items()
     (found,) = (line for line in lines if wanted <= line.items())

@@ -92,8 +92,8 @@ def test_sizing_finds_the_rate_under_a_bound_the_crossover_and_the_energy(page):
 )
 def test_a_crossover_outside_the_sweep_is_not_guessed(page, write, rate, answer):
     write("cpu.json", [cpu_row(5)], name="Processor")
-    *_, on_processor, on_card = page([row(rate, scope="host")], "cpu.json").lines["sizing"]
-    assert on_card[-1].startswith(answer)
+    *_, on_processor, on_gpu = page([row(rate, scope="host")], "cpu.json").lines["sizing"]
+    assert on_gpu[-1].startswith(answer)
     assert on_processor[-1] == "\N{EN DASH}"
 
 
@@ -111,9 +111,9 @@ def test_every_row_that_is_not_ok_is_listed_even_if_none_is_timed(page):
 def test_several_files_stand_side_by_side(page, write):
     write("other.json", [row(2e6)], sm_count=68, ceilings={"memory_bytes_per_s": 7e11})
     lines = page([row(1e6)], "other.json").lines
-    assert lines["cards"][0] == ["", "Made-up card #1", "Made-up card #2"]
-    assert ["SMs", "132", "68"] in lines["cards"]
-    assert ["Memory", "\N{EN DASH}", "700 GB/s"] in lines["cards"]
+    assert lines["gpus"][0] == ["", "Made-up GPU #1", "Made-up GPU #2"]
+    assert ["SMs", "132", "68"] in lines["gpus"]
+    assert ["Memory", "\N{EN DASH}", "700 GB/s"] in lines["gpus"]
     assert [line[4] for line in lines["best-configurations"][2:]] == ["1.00 M/s", "2.00 M/s"]
 
 
@@ -123,7 +123,7 @@ def test_a_files_text_stays_text_and_the_page_fetches_nothing(page):
     rows = [row(batch=batch, **texts, **timing) for batch in (1, 2, 4)]
     rows += [row(status="failed", reason=AWKWARD), row(scheme="kyber-1024", op="ntt")]
     made = page(rows, name=AWKWARD)
-    assert made.lines["card"][0][1] == made.lines["rows-that-are-not-ok"][-1][2] == AWKWARD
+    assert made.lines["gpu"][0][1] == made.lines["rows-that-are-not-ok"][-1][2] == AWKWARD
     assert [f"Measured: {AWKWARD}"] in made.lines["the-papers"]
     assert not any(tag == "script" or "onerror" in attributes for tag, attributes in made.tags)
     links = [value for _, a in made.tags for key, value in a.items() if key in ("src", "href")]

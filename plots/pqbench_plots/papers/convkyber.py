@@ -12,7 +12,7 @@ from .measured import Measured
 METHODS = ("butterfly", "scanning", "2-phase", "3-phase")
 PKE_OPS = {"pke-keygen": "KeyGen", "pke-enc": "Enc", "pke-dec": "Dec"}
 KEM_OPS = ("keygen", "encaps", "decaps")
-#: The paper's batches for Kyber-1024 on an RTX 3080, and ones that fill a larger card.
+#: The paper's batches for Kyber-1024 on an RTX 3080, and ones that fill a larger GPU.
 PAPER_BATCH, FULL_BATCH = 17_408, 262_144
 PAPER_NTT_BATCH, FULL_NTT_BATCH = 69_632, 1_048_576
 
@@ -20,7 +20,7 @@ CPA_ONLY = "KeyGen, Enc and Dec are the inner encryption scheme of round-3 Kyber
 
 
 def kyber_1024(sources: Sources) -> Measured:
-    return sources.card(scheme="kyber-1024", precision="int16")
+    return sources.gpu(scheme="kyber-1024", precision="int16")
 
 
 def table3(sources: Sources) -> Design:
@@ -37,9 +37,9 @@ def table3(sources: Sources) -> Design:
     columns = [*labels("Method"), *numbers("", counts.values())]
     return Design(
         "ConvKyber, Table 3: operations in one NTT",
-        "Ours are counted by running each kernel's source. Matrix products are 16 by 16, before"
-        " any split into limbs; mma calls are after it. The paper's butterfly count has a product"
-        " for each output of each layer, where a butterfly's two outputs share one.",
+        "Our counts come from running each kernel's source. Matrix products are 16 by 16, and are"
+        " counted before operands are split into limbs; mma calls are counted after. The paper"
+        " counts a product for each output of each layer, but a butterfly's two outputs share one.",
         [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
     )
 
@@ -73,10 +73,10 @@ def table5(sources: Sources) -> Design:
     for op, precision in transforms:
         columns += numbers(f"{op.upper()}, {precision}", blocks)
     return Design(
-        "ConvKyber, Table 5: millions of transforms a second, by input type and block size",
+        "ConvKyber, Table 5: millions of transforms per second, by input type and block size",
         "A grid of 2sm is two blocks for each SM, as in the paper. 2-phase needs blocks of 256"
-        " threads. Ours read and write every polynomial in device memory, in the standard's order"
-        " and fully reduced, so memory may set the rate of a large batch.",
+        " threads. Our kernels read and write every polynomial in device memory, in the standard's"
+        " order and fully reduced, so memory bandwidth may limit a large batch.",
         [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
     )
 
@@ -94,9 +94,10 @@ def table6(sources: Sources) -> Design:
     columns = [*labels("Method", "Limbs"), *numbers("", ["ns"])]
     return Design(
         "ConvKyber, Table 6: average time of a polyvec NTT of Kyber-1024",
-        f"Four transforms. Ours take 16-bit inputs in a batch of {FULL_BATCH:,}; the paper states"
-        " neither. Its butterfly is by Gupta et al. Its scanning is by Wan et al., and had its even"
-        " and odd coefficients separated beforehand, which ours does not.",
+        "A polyvec NTT is four transforms. Ours take 16-bit inputs, in a batch of"
+        f" {FULL_BATCH:,}; the paper states neither its input type nor its batch. Its butterfly is"
+        " by Gupta et al. Its scanning is by Wan et al., and had the even and odd coefficients"
+        " separated beforehand, which ours does not.",
         [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
     )
 
@@ -110,8 +111,9 @@ def table7(sources: Sources) -> Design:
     columns = [*labels("Batch"), *numbers("", ["µs for the batch"])]
     return Design(
         "ConvKyber, Table 7: latency of a polyvec NTT of Kyber-1024, by 3-phase",
-        "Ours is a whole launch between two CUDA events. The published times are shorter than a"
-        " kernel launch, and the paper does not say how they were taken, so they do not compare.",
+        "Our time is a whole launch, between two CUDA events. The published times are shorter than"
+        " a kernel launch, and the paper does not say how they were taken, so the two are not"
+        " comparable.",
         [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
     )
 
@@ -136,10 +138,11 @@ def table8(sources: Sources) -> Design:
 
     columns = [*labels("Method", "Batch"), *numbers("", [*PKE_OPS.values(), "KX"])]
     return Design(
-        "ConvKyber, Table 8: thousands of Kyber-1024 operations a second, by NTT",
-        f"{CPA_ONLY} KX is the paper's ab/(a+b) of KeyGen and Dec; its own entry combines Enc and"
-        " Dec instead, and the formula gives 1,666. Its peaks are at a batch of 17,408, or 8,704"
-        " for Dec. Its butterfly is by Gupta et al., and its scanning by Wan et al.",
+        "ConvKyber, Table 8: thousands of Kyber-1024 operations per second, by NTT",
+        f"{CPA_ONLY} KX is key exchanges, by the paper's formula: ab/(a+b) of the KeyGen and Dec"
+        " rates. The paper's own entry combines Enc and Dec instead; its formula gives 1,666. Its"
+        " peak rates are at a batch of 17,408, or 8,704 for Dec."
+        " Its butterfly is by Gupta et al., and its scanning by Wan et al.",
         [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
     )
 
@@ -161,9 +164,10 @@ def table9(sources: Sources) -> Design:
         *sources.cpu_and_published(scheme="kyber-1024", batch=1),
     ]
     return Design(
-        "ConvKyber, Table 9: thousands of Kyber-1024 operations a second, by platform",
+        "ConvKyber, Table 9: thousands of Kyber-1024 operations per second, by platform",
         f"{CPA_ONLY} What the paper calls Decaps is Enc + Dec, ab/(a+b) of those two rates: it"
-        " timed no KEM operation on a GPU. Ours, by 3-phase, are timed whole, with their hashes."
+        " timed no KEM operation on a GPU. Our KEM operations use 3-phase, and are timed whole,"
+        " hashing included."
         " The published CPU figures are the Kyber team's.",
         [
             section_each(gpus, [*labels("Batch"), *inner, *kem], gpu_lines),
@@ -180,10 +184,10 @@ def figure18(sources: Sources) -> Design:
         ("2sm", "256", 34_816),
         ("auto", "auto", FULL_BATCH),
     ]
-    card = sources.card(method="3-phase", precision="int16")
+    gpu = sources.gpu(method="3-phase", precision="int16")
     (paper,) = sources.published()
     bars: dict[str, tuple[Source, str]] = {
-        **{f"Kyber-{n}": (card, f"kyber-{n}") for n in (512, 768, 1024)},
+        **{f"Kyber-{n}": (gpu, f"kyber-{n}") for n in (512, 768, 1024)},
         f"Kyber-1024, published: {paper.hardware}": (paper, "kyber-1024"),
     }
 
@@ -199,7 +203,7 @@ def figure18(sources: Sources) -> Design:
             points = list(enumerate(rates(source, scheme, op)))
             throughputs.append(Series(label, points, is_aside=source is paper))
             # The last batch's time would dwarf the others.
-            if source is card:
+            if source is gpu:
                 latencies.append(Series(label, [(i, shapes[i][2] / r) for i, r in points[:-1]]))
         x = Axis("grid, block and batch")
         names = [f"{grid}\n{block}\n{batch:,}" for grid, block, batch in shapes]
@@ -211,9 +215,10 @@ def figure18(sources: Sources) -> Design:
     upper, lower = zip(*map(panels, PKE_OPS), strict=True)
     return Design(
         "ConvKyber, Figure 18: throughput and latency of Kyber by launch shape",
-        f"{CPA_ONLY} The first four shapes are the paper's, with the batches that they had on its"
-        " 68 SMs. There a thread holds an item; here a warp does, and the shape is that of the"
-        " arithmetic stage alone. The published bars are the peaks of the paper's Table 8.",
+        f"{CPA_ONLY} The first four launch shapes are the paper's, with the batches that they had"
+        " on its 68 SMs. The paper gives each item a thread. We give it a warp, and the launch"
+        " shape applies to the arithmetic stage only. The published bars are the peak rates of the"
+        " paper's Table 8.",
         chart=Chart([*upper, *lower]),
     )
 

@@ -15,12 +15,12 @@ KEM_BATCHES = (64, 128, 256, 512, 768)
 
 METHODS_NOTE = (
     "schoolbook is the paper's INT32 baseline and dp2a its method, both tiled here for registers"
-    " and shared memory; the speed-up is of that pair. tensor is ours."
+    " and shared memory. The speed-up is of dp2a over schoolbook. tensor is our own method."
 )
 KEM_NOTE = (
-    "Ours have a key for each item and implicit rejection, and the copies to and from the host are"
-    " timed, since the paper's Table VIII counts them. KX is its ab/(a+b) of encaps and decaps,"
-    " without key generation."
+    "Our KEMs have a key for each item and implicit rejection. Copies to and from the host are"
+    " timed, since the paper's Table VIII counts them. KX is key exchanges, by the paper's formula:"
+    " ab/(a+b) of the encaps and decaps rates, without key generation."
 )
 
 
@@ -39,10 +39,10 @@ def table3(sources: Sources) -> Design:
 
     columns = [*labels("Method"), *numbers("K", (f"{batch:,}" for batch in batches))]
     return Design(
-        "DPCrypto, Table III: FrodoKEM-976 matrix products a second, in a batch of K",
+        "DPCrypto, Table III: FrodoKEM-976 matrix products per second, in a batch of K",
         f"{METHODS_NOTE} Each of our products reads a 1.9 MB matrix of its own from device memory,"
-        " so memory, not arithmetic, may set the rate.",
-        [section_each(sources.card_and_published(scheme=FRODO, op="matmul"), columns, lines)],
+        " so memory bandwidth, not arithmetic, may limit the rate.",
+        [section_each(sources.gpu_and_published(scheme=FRODO, op="matmul"), columns, lines)],
     )
 
 
@@ -68,14 +68,14 @@ def kem_tables(sources: Sources, scheme: str, full_batch: int, cpu_batch: int) -
     ]
     cpus = sources.cpu_and_published(scheme=scheme, batch=cpu_batch)
     return [
-        section_each(sources.card_and_published(scheme=scheme, scope="host"), columns, gpu_lines),
+        section_each(sources.gpu_and_published(scheme=scheme, scope="host"), columns, gpu_lines),
         line_each(cpus, numbers("On a CPU", [*KEY_EXCHANGE, "KX"]), cpu_line),
     ]
 
 
 def table4(sources: Sources) -> Design:
     return Design(
-        "DPCrypto, Table IV: FrodoKEM-976-SHAKE operations a second, in a batch of K",
+        "DPCrypto, Table IV: FrodoKEM-976-SHAKE operations per second, in a batch of K",
         f"{METHODS_NOTE} {KEM_NOTE}",
         kem_tables(sources, FRODO, full_batch=4096, cpu_batch=64),
     )
@@ -91,16 +91,16 @@ def table5(sources: Sources) -> Design:
 
     columns = [*labels("K"), *(column for op in ops for column in numbers(op, METHOD_TITLES))]
     return Design(
-        "DPCrypto, Table V: thousands of Saber's products a second, in a batch of K",
+        "DPCrypto, Table V: thousands of Saber's products per second, in a batch of K",
         f"{METHODS_NOTE} Our dp2a extends the secret negacyclically, so it has none of the branches"
         " that the paper names as its bottleneck.",
-        [section_each(sources.card_and_published(scheme="saber"), columns, lines)],
+        [section_each(sources.gpu_and_published(scheme="saber"), columns, lines)],
     )
 
 
 def table6(sources: Sources) -> Design:
     return Design(
-        "DPCrypto, Table VI: Saber operations a second, in a batch of K",
+        "DPCrypto, Table VI: Saber operations per second, in a batch of K",
         f"{METHODS_NOTE} {KEM_NOTE} The authors' public code has one key for the batch, and no"
         " rejection.",
         kem_tables(sources, "saber", full_batch=32_768, cpu_batch=768),
@@ -113,13 +113,13 @@ def table7(sources: Sources) -> Design:
         for method in ("dp2a", "dp2a-reordered", "dp2a-two-pass", "tensor"):
             yield [method, source.read("ops/s", method=method), source.speed_up(method=method)]
 
-    gpus = sources.card_and_published(scheme=FRODO, op="matmul", batch=256)
+    gpus = sources.gpu_and_published(scheme=FRODO, op="matmul", batch=256)
     columns = [*labels("Method"), *numbers("", ["products a second", "speed-up"])]
     return Design(
         "DPCrypto, Table VII: other ways to feed DP2A in FrodoKEM-976, in a batch of 256",
-        "dp2a-reordered is the paper's method 1, which first rewrites the matrix; that is timed."
-        " dp2a-two-pass is its method 2. They remove a branch that our dp2a does not have, since a"
-        " lane takes both columns of a word. tensor is ours.",
+        "dp2a-reordered is the paper's method 1, which first rewrites the matrix; the rewrite is"
+        " timed. dp2a-two-pass is its method 2. Both remove a branch that our dp2a does not have,"
+        " since each lane takes both columns of a word. tensor is our own method.",
         [section_each(gpus, columns, lines)],
     )
 
@@ -134,24 +134,23 @@ def stage_shares(row: Row | None) -> list[Number]:
 
 
 def table8(sources: Sources) -> Design:
-    card = sources.card(scope="host", batch=KEM_BATCHES[-1])
+    gpu = sources.gpu(scope="host", batch=KEM_BATCHES[-1])
 
     def lines(_: Source) -> Iterator[Line]:
         for scheme in (FRODO, "saber"):
             for op in KEY_EXCHANGE:
                 for method in METHODS:
-                    row = card.find(scheme=scheme, op=op, method=method)
+                    row = gpu.find(scheme=scheme, op=op, method=method)
                     yield [scheme, op, method, *stage_shares(row)]
 
     columns = [*labels("Scheme", "Operation", "Method"), *numbers("Percent", STAGE_LABELS)]
     return Design(
         f"DPCrypto, Table VIII: where the time goes, in a batch of {KEM_BATCHES[-1]}",
-        "Stages are timed in separate runs, a slice of the batch at a time, which overstates the"
-        " serial hashes that otherwise overlap."
-        " Our FrodoKEM generates its matrix inside the product's"
-        " kernel, so that work, which the paper counts as sampling, is most of products here. The"
-        " published shares are not reproduced; in them, sampling is the largest.",
-        [section_each([card], columns, lines)],
+        "Stages are timed in separate runs, one slice of the batch at a time. That overstates the"
+        " serial hashes, which otherwise overlap. Our FrodoKEM generates its matrix inside the"
+        " product kernel, so that work is most of the products column here, where the paper counts"
+        " it as sampling. The published shares are not shown; sampling is the largest of them.",
+        [section_each([gpu], columns, lines)],
     )
 
 

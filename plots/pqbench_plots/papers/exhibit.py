@@ -19,7 +19,7 @@ KEY_EXCHANGE = ("encaps", "decaps")
 
 @dataclass(frozen=True)
 class Design:
-    """What a paper's module says of an exhibit. It has tables or a chart."""
+    """An exhibit's content, as its paper's module defines it: either tables or a chart."""
 
     title: str
     caption: str
@@ -35,7 +35,7 @@ class Sources:
     results: Results
     measured: list[Measured] = field(default_factory=list)
 
-    def card(self, **axes: AxisValue) -> Measured:
+    def gpu(self, **axes: AxisValue) -> Measured:
         self.measured.append(Measured(self.results, {"backend": "cuda", **axes}))
         return self.measured[-1]
 
@@ -46,8 +46,8 @@ class Sources:
     def published(self, part: str = "") -> list[Published]:
         return list(published_tables()[f"{self.name} {part}".strip()].values())
 
-    def card_and_published(self, **axes: AxisValue) -> list[Source]:
-        return [self.card(**axes), *self.published()]
+    def gpu_and_published(self, **axes: AxisValue) -> list[Source]:
+        return [self.gpu(**axes), *self.published()]
 
     def cpu_and_published(self, **axes: AxisValue) -> list[Source]:
         return [self.cpu(**axes), *self.published("cpu")]
@@ -56,7 +56,7 @@ class Sources:
 def section_each(
     sources: Sequence[Source], columns: Sequence[Column], lines: Callable[[Source], Iterable[Line]]
 ) -> Table:
-    """The same lines from every source, less those for which a paper has nothing."""
+    """A section for each source, with the same lines. A paper's empty lines are left out."""
 
     def says_something(line: Line) -> bool:
         return any(isinstance(cell, Number) and not cell.is_absent for cell in line)
@@ -113,9 +113,11 @@ class Exhibit:
         ]
         cells = (cell for table in self.design.tables for line in table.lines for cell in line)
         if any(isinstance(cell, Number) and DISPUTED in cell.text for cell in cells):
-            sentences.append(f"{DISPUTED} As printed, though the paper's other numbers disagree.")
+            sentences.append(
+                f"{DISPUTED} As printed in the paper, though its other numbers disagree."
+            )
         if throttled := {row for row in self.used if row.throttled}:
-            sentences.append(f"The card was throttled in {counted(len(throttled), 'measurement')}.")
+            sentences.append(f"The GPU was throttled in {counted(len(throttled), 'measurement')}.")
         if self.lacking:
             sentences.append(f"The run lacks {counted(len(self.lacking), 'configuration')}.")
         return " ".join(sentences)

@@ -28,15 +28,16 @@ def reduction(sources: Sources) -> Design:
         for name in KEM_REDUCTIONS:
             yield [name, *(source.read(unit, reduction=name) for unit in area)]
 
-    card = sources.card(scheme="kyber-1024", method="butterfly", precision="int16")
+    gpu = sources.gpu(scheme="kyber-1024", method="butterfly", precision="int16")
     label = labels("Reduction")
     return Design(
         "K²-RED: modular reductions compared",
-        "GPU rates stand in for FPGA area. Each of ours is a product by a constant and its"
-        " reduction: alone, in a butterfly NTT from memory, and in 64 transforms on chip."
-        " The FPGA's figures are of the reduction only, and its Montgomery is by Nguyen et al.",
+        "GPU rates stand in for FPGA area. We time a multiplication by a constant and its"
+        " reduction in three ways: alone, in a butterfly NTT from memory, and in 64 transforms on"
+        " chip. The FPGA's figures are for the reduction only, and its Montgomery is by"
+        " Nguyen et al.",
         [
-            section_each([card], [*label, *numbers("", kernels)], gpu_lines),
+            section_each([gpu], [*label, *numbers("", kernels)], gpu_lines),
             section_each(sources.published(), [*label, *numbers("", area)], fpga_lines),
         ],
     )
@@ -61,16 +62,16 @@ def kem(sources: Sources) -> Design:
         cycles = source.read("cycles", scheme=scheme, op=op)
         return Number.of(cycles.value / source.read("MHz", scheme=scheme).value)
 
-    batched = sources.card(method="butterfly", batch=KEM_BATCH)
-    alone = sources.card(method="butterfly", reduction="k2red", batch=1)
+    batched = sources.gpu(method="butterfly", batch=KEM_BATCH)
+    alone = sources.gpu(method="butterfly", reduction="k2red", batch=1)
     label, rate = labels("Scheme", "Reduction"), numbers("", ["KEM/s"])
     batch_columns = [*label, *numbers(f"ns in a batch of {KEM_BATCH:,}", KEM_OPS), *rate]
     lone_columns = [*label, *numbers("µs for one item", KEM_OPS), *rate]
     return Design(
         "K²-RED: the Kyber KEM",
-        "KEM/s is the paper's: one encaps and one decaps, without key generation. The reduction"
-        " is that of our butterflies; sums of products always take a Barrett step. The FPGA does"
-        " one item at a time, and its times are its published cycles over its clock.",
+        "As in the paper, KEM/s counts one encaps and one decaps, without key generation. The named"
+        " reduction is used in our butterflies; sums of products always take a Barrett step. The"
+        " FPGA does one item at a time; its times are its published cycles divided by its clock.",
         [
             section_each([batched], batch_columns, batch_lines),
             section_each([alone, *sources.published()], lone_columns, lone_lines),

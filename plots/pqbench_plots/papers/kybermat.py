@@ -19,12 +19,12 @@ FULL_BATCH = 262_144
 
 TIME_TITLES = ("µs alone", "ns in a batch")
 TIMES_NOTE = (
-    f"An item alone is a whole launch; in a batch, it is one of {FULL_BATCH:,}. A GPU has no area"
-    " to report, so the FPGA's figures stand apart."
+    "The time alone is a whole launch for one item; the time in a batch is per item, in a batch of"
+    f" {FULL_BATCH:,}. A GPU has no area to report, so the FPGA's figures have their own table."
 )
 COUNTS_NOTE = (
-    "Ours are counted by running each kernel's source. The paper prints k = 2, and its formulas"
-    " give the rest."
+    "Our counts come from running each kernel's source. The paper prints its counts for k = 2, and"
+    " its formulas give the rest."
 )
 
 
@@ -55,7 +55,7 @@ def count_table(sources: Sources, structures: Sequence[str]) -> Table:
     columns = labels("Structure")
     for k in (2, 3, 4):
         columns += numbers(f"k = {k}", counts.values())
-    return section_each(sources.card_and_published(op="matvec"), columns, lines)
+    return section_each(sources.gpu_and_published(op="matvec"), columns, lines)
 
 
 def table1(sources: Sources) -> Design:
@@ -66,14 +66,14 @@ def table1(sources: Sources) -> Design:
         for matvec in structures:
             yield [matvec, *(cell for op in ops for cell in times(source, op=op, matvec=matvec))]
 
-    card = sources.card(scheme="kyber-512", method="butterfly")
+    gpu = sources.gpu(scheme="kyber-512", method="butterfly")
     columns = [*labels("Structure"), *(c for op in ops for c in numbers(op, TIME_TITLES))]
     return Design(
         "KyberMat, Table I: Kyber-512's matrix structures between their transforms",
         "The FPGA does the transforms and the matrix product. Our nearest operations differ:"
         f" pke-enc also samples and packs, and pke-dec unpacks and has one row. {TIMES_NOTE}",
         [
-            section_each([card], columns, lines),
+            section_each([gpu], columns, lines),
             fpga_table(sources, "matvec", structures, ["LUTs", "FFs", "DSPs", "MHz", "µs"]),
         ],
     )
@@ -93,8 +93,8 @@ def table3(sources: Sources) -> Design:
     return Design(
         "KyberMat, Table III: modular operations in a matrix-vector product, four-parallel",
         f"{COUNTS_NOTE} This filter works one NTT layer short of where Kyber samples its matrix."
-        " Ours include taking both operands back a layer and the result forward again, which the"
-        " paper leaves out.",
+        " Our counts include taking both operands back a layer and the result forward again, which"
+        " the paper leaves out.",
         [count_table(sources, FOUR_PARALLEL)],
     )
 
@@ -107,10 +107,10 @@ def table4(sources: Sources) -> Design:
     columns = [*labels("Structure"), *(c for s in SCHEMES for c in numbers(s, TIME_TITLES))]
     return Design(
         "KyberMat, Table IV: time of a matrix-vector product in the NTT domain",
-        "Ours read each item's matrix from device memory, which may set a batch's time whatever"
-        f" the structure. The FPGA's is kybermat-2. {TIMES_NOTE}",
+        "Our kernels read each item's matrix from device memory, so bandwidth may limit a batch"
+        f" whatever the structure. The FPGA's structure is kybermat-2. {TIMES_NOTE}",
         [
-            section_each([sources.card(op="matvec")], columns, lines),
+            section_each([sources.gpu(op="matvec")], columns, lines),
             fpga_table(sources, "scheme", SCHEMES, ["LUTs", "FFs", "DSPs", "MHz"]),
         ],
     )

@@ -10,7 +10,7 @@ from ..table import ABSENT, TIMES, Number
 from ..units import counted
 from .published import AxisValue, Value
 
-#: What a sweep takes for an axis that is not named. As there, one that does not apply passes.
+#: A sweep's defaults for omitted axes. An axis that does not apply matches any row.
 DEFAULT_AXES: dict[str, AxisValue] = {
     "split": "schoolbook",
     "reduction": "plantard",
@@ -36,10 +36,10 @@ COUNTS = ("modular_multiplications", "modular_additions", "matrix_multiplication
 
 @dataclass
 class Measured:
-    """The rows of one back end. It remembers which were used, and which were asked for in vain."""
+    """The rows of one back end. It records which rows were used, and which were missing."""
 
     results: Results
-    #: They hold for every question.
+    #: These apply to every look-up.
     common_axes: dict[str, AxisValue]
     used: list[Row] = field(default_factory=list)
     lacking: list[str] = field(default_factory=list)

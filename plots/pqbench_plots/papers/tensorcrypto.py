@@ -11,13 +11,13 @@ from .published import AxisValue
 METHODS = ("schoolbook", "tensortru", "tensor")
 NTRU_SCHEMES = ("ntruhps2048509", "ntruhps2048677")
 NTRU_OPS = ("pke-enc", "encaps", "pke-dec", "decaps")
-#: The paper's batch for NTRU, and one that fills a larger card.
+#: The paper's batch for NTRU, and one that fills a larger GPU.
 PAPER_BATCH, FULL_BATCH = 512, 32_768
 
 METHODS_NOTE = (
     "schoolbook is the paper's integer baseline, and tensortru its method, with the shared operand"
-    " laid out as a matrix in each launch; the speed-up is of that pair. tensor is ours, and needs"
-    " no shared operand."
+    " laid out as a matrix in each launch. The speed-up is of tensortru over schoolbook. tensor is"
+    " our own method, and needs no shared operand."
 )
 NTRU_NOTE = (
     "One key serves the whole batch, as in the paper. The random bytes that encaps samples from are"
@@ -48,7 +48,7 @@ def table3(sources: Sources) -> Design:
             [by_method(source, "us/op", scheme=f"cyclic-{n}", batch=n) for n in lengths]
         )
 
-    gpus = sources.card_and_published(op="polymul", keys="shared")
+    gpus = sources.gpu_and_published(op="polymul", keys="shared")
     return Design(
         "TensorCrypto, Table 3: µs for a cyclic product of length N, in a batch of N",
         f"{METHODS_NOTE} At these batches a launch's fixed cost is much of our time.",
@@ -62,7 +62,7 @@ def table4(sources: Sources) -> Design:
     def lines(source: Source) -> Iterator[Line]:
         return by_method_down([by_method(source, "us/op", batch=batch) for batch in batches])
 
-    gpus = sources.card_and_published(scheme="cyclic-512", op="polymul", keys="shared")
+    gpus = sources.gpu_and_published(scheme="cyclic-512", op="polymul", keys="shared")
     cpus = sources.cpu_and_published(scheme="cyclic-512", op="polymul", keys="shared", batch=512)
     columns = [*labels("Method"), *numbers("K", (f"{batch:,}" for batch in batches))]
     return Design(
@@ -86,10 +86,10 @@ def table5(sources: Sources) -> Design:
 
     gpu_columns = [column for scheme in NTRU_SCHEMES for column in method_columns(scheme)]
     cpu_columns = [column for scheme in NTRU_SCHEMES for column in numbers(scheme, NTRU_OPS)]
-    gpus = sources.card_and_published(keys="shared", batch=PAPER_BATCH)
+    gpus = sources.gpu_and_published(keys="shared", batch=PAPER_BATCH)
     cpus = sources.cpu_and_published(keys="shared", batch=PAPER_BATCH)
     return Design(
-        f"TensorCrypto, Table 5: NTRU operations a second, in a batch of {PAPER_BATCH}",
+        f"TensorCrypto, Table 5: NTRU operations per second, in a batch of {PAPER_BATCH}",
         f"{NTRU_NOTE} {METHODS_NOTE} pke-enc takes its sampled polynomials as inputs. Decryption"
         " includes a product of two full-size polynomials, which the paper does not describe.",
         [
@@ -102,20 +102,20 @@ def table5(sources: Sources) -> Design:
 def table6(sources: Sources) -> Design:
     def lines(source: Source) -> Iterator[Line]:
         for n in (251, 401):
-            for batch in (n, FULL_BATCH) if source is card else (n,):
+            for batch in (n, FULL_BATCH) if source is gpu else (n,):
                 scheme = f"cyclic-{n}"
                 rates = (
                     source.read("ops/s", scheme=scheme, method=m, batch=batch) for m in METHODS
                 )
-                yield [f"{n}", f"{batch:,}" if source is card else "not stated", *rates]
+                yield [f"{n}", f"{batch:,}" if source is gpu else "not stated", *rates]
 
-    card = sources.card(op="polymul", keys="shared")
+    gpu = sources.gpu(op="polymul", keys="shared")
     columns = [*labels("N", "Batch"), *numbers("", METHODS)]
     return Design(
-        "TensorCrypto, Table 6: cyclic products a second, at earlier NTRU lengths",
+        "TensorCrypto, Table 6: cyclic products per second, at earlier NTRU lengths",
         "One operand is shared. tensortru is the paper's method, and tensor is ours. The paper's"
         " claim of 9.04 times the earlier work at N = 401 uses its rate for N = 251.",
-        [section_each([card, *sources.published()], columns, lines)],
+        [section_each([gpu, *sources.published()], columns, lines)],
     )
 
 
@@ -132,10 +132,10 @@ def table7(sources: Sources) -> Design:
 
     columns = [*labels("Scheme", "Method"), *numbers("Batch", (f"{n:,}" for n in batches))]
     return Design(
-        "TensorCrypto, Table 7: key exchanges a second",
-        "The paper's formula, ab/(a+b) of encaps and decaps, leaves out key generation."
+        "TensorCrypto, Table 7: key exchanges per second",
+        "The paper's formula, ab/(a+b) of the encaps and decaps rates, leaves out key generation."
         f" {NTRU_NOTE} Our Kyber stands in for the other GPU work that the paper lists.",
-        [section_each(sources.card_and_published(keys="shared"), columns, lines)],
+        [section_each(sources.gpu_and_published(keys="shared"), columns, lines)],
     )
 
 
@@ -149,7 +149,7 @@ def table8(sources: Sources) -> Design:
     def cpu_line(source: Source) -> Line:
         return [source.read("us/op", scheme=scheme) for scheme in lengths]
 
-    gpus = sources.card_and_published(op="polymul", keys="shared")
+    gpus = sources.gpu_and_published(op="polymul", keys="shared")
     cpus = sources.cpu_and_published(op="polymul", keys="shared", batch=512)
     return Design(
         "TensorCrypto, Table 8: µs for LAC's negacyclic product of length N, in a batch of N",
@@ -163,23 +163,23 @@ def table8(sources: Sources) -> Design:
 
 
 def table9(sources: Sources) -> Design:
-    shapes = {
+    operand_sizes = {
         "frodo-ii-server": (570, 570),
         "frodo-ii-client": (570, 512),
         "tensorfro-server": (560, 550),
         "tensorfro-client": (560, 552),
     }
     batches = (1, 64)
-    card = sources.card(op="matmul", keys="shared")
+    gpu = sources.gpu(op="matmul", keys="shared")
 
     def cells(source: Source, scheme: str, batch: int) -> Iterator[Number]:
         for method in METHODS[:2]:
             time = source.read("us/op", scheme=scheme, method=method, batch=batch)
-            yield Number.of(time.value / shapes[scheme][1]) if source is card else time
+            yield Number.of(time.value / operand_sizes[scheme][1]) if source is gpu else time
         yield source.speed_up(scheme=scheme, method="tensortru", batch=batch)
 
     def lines(source: Source) -> Iterator[Line]:
-        for scheme, (n, width) in shapes.items():
+        for scheme, (n, width) in operand_sizes.items():
             times = (cell for batch in batches for cell in cells(source, scheme, batch))
             yield [scheme, f"{n} by {width}", *times]
 
@@ -191,20 +191,20 @@ def table9(sources: Sources) -> Design:
         "Our item is the whole product of the square matrix and the small operand. Its time is"
         " divided here by the operand's vectors, to give the paper's unit. The square matrix is"
         " shared and already in memory, so generating it is not timed.",
-        [section_each([card, *sources.published()], columns, lines)],
+        [section_each([gpu, *sources.published()], columns, lines)],
     )
 
 
 def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
     batches = [2 * 4**step for step in range(8)]
-    card = sources.card(scheme=scheme, keys="shared")
+    gpu = sources.gpu(scheme=scheme, keys="shared")
     cpu = sources.cpu(scheme=scheme, keys="shared")
 
     def curve(source: Source, largest: int, **axes: str) -> list[tuple[float, float]]:
         return [(n, source.read("ops/s", batch=n, **axes).value) for n in batches if n <= largest]
 
     def panel(op: str) -> Panel:
-        series = [Series(m, curve(card, FULL_BATCH, op=op, method=m)) for m in METHODS]
+        series = [Series(m, curve(gpu, FULL_BATCH, op=op, method=m)) for m in METHODS]
         series.append(
             Series("portable reference, CPU", curve(cpu, PAPER_BATCH, op=op), is_aside=True)
         )

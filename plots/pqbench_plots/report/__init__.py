@@ -6,8 +6,8 @@ from pathlib import Path
 from ..errors import UsageError, notice
 from ..results import load
 from ..table import Html, Line, Section, Table, labels
-from .cards import Card, card_table, name_cards
 from .figures import paper_exhibits, throughput_against_latency
+from .gpus import Gpu, gpu_table, name_gpus
 from .markup import fragment, html_table, note, tag, void_tag
 from .workloads import best_configurations, sizing_answers, stage_breakdowns
 
@@ -15,36 +15,36 @@ POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
 def report(paths: Sequence[Path], output: Path, bounds_ms: Sequence[float], force: bool) -> None:
-    cards = name_cards([load(path) for path in paths])
+    gpus = name_gpus([load(path) for path in paths])
     if output.exists():
         if any(output.samefile(path) for path in paths):
             raise UsageError(f"{output} is one of the result files")
         if not force:
             raise UsageError(f"{output} exists; --force overwrites it")
-    for card in cards:
-        if not card.results.rows:
-            raise UsageError(f"{card.results.path}: nothing to report: it has no rows")
-        for warning in card.results.warnings:
+    for gpu in gpus:
+        if not gpu.results.rows:
+            raise UsageError(f"{gpu.results.path}: nothing to report: it has no rows")
+        for warning in gpu.results.warnings:
             notice(warning)
-    text = page(cards, bounds_ms).source
+    text = page(gpus, bounds_ms).source
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(text, encoding="utf-8")
     print(output)
 
 
-def page(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Html:
-    parts = {"Cards" if len(cards) > 1 else "Card": card_facts(cards)}
-    if any(card.workloads for card in cards):
+def page(gpus: Sequence[Gpu], bounds_ms: Sequence[float]) -> Html:
+    parts = {"GPUs" if len(gpus) > 1 else "GPU": gpu_facts(gpus)}
+    if any(gpu.workloads for gpu in gpus):
         parts |= {
-            "Best configurations": best_configurations(cards),
-            "Sizing": sizing_answers(cards, bounds_ms),
-            "Throughput against latency": throughput_against_latency(cards),
-            "Stages": stage_breakdowns(cards),
-            "The papers": paper_exhibits(cards),
+            "Best configurations": best_configurations(gpus),
+            "Sizing": sizing_answers(gpus, bounds_ms),
+            "Throughput against latency": throughput_against_latency(gpus),
+            "Stages": stage_breakdowns(gpus),
+            "The papers": paper_exhibits(gpus),
         }
-    parts["Rows that are not ok"] = troubled_rows(cards)
+    parts["Rows that are not ok"] = troubled_rows(gpus)
 
-    title = "pqbench: " + ", ".join(card.name for card in cards)
+    title = "pqbench: " + ", ".join(gpu.name for gpu in gpus)
     stylesheet = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
     head = tag(
         "head",
@@ -64,28 +64,28 @@ def anchor(heading: str) -> str:
     return heading.lower().replace(" ", "-")
 
 
-def card_facts(cards: Sequence[Card]) -> Iterator[Html]:
-    for card in cards:
-        yield from (tag("p", warning, class_="warning") for warning in card.results.warnings)
-        if not card.results.timed:
-            yield tag("p", f"{card.name}: no row is timed", class_="warning")
-    yield html_table(card_table(cards))
+def gpu_facts(gpus: Sequence[Gpu]) -> Iterator[Html]:
+    for gpu in gpus:
+        yield from (tag("p", warning, class_="warning") for warning in gpu.results.warnings)
+        if not gpu.results.timed:
+            yield tag("p", f"{gpu.name}: no row is timed", class_="warning")
+    yield html_table(gpu_table(gpus))
 
 
-def troubled_rows(cards: Sequence[Card]) -> Iterator[Html]:
+def troubled_rows(gpus: Sequence[Gpu]) -> Iterator[Html]:
     sections = []
-    for card in cards:
+    for gpu in gpus:
         lines: list[Line] = [
             [
                 tag("strong", row.status),
                 tag("details", tag("summary", row.configuration), tag("code", row.command)),
                 row.reason or "",
             ]
-            for row in card.results.rows
+            for row in gpu.results.rows
             if row.status != "ok"
         ]
         if lines:
-            sections.append(Section(card.name, lines))
+            sections.append(Section(gpu.name, lines))
     if sections:
         yield html_table(Table(labels("Status", "Configuration", "Reason"), sections), "wide prose")
     else:

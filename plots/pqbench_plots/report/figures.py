@@ -10,7 +10,7 @@ from ..row import Row, fastest_by_batch, grouped
 from ..scales import LATENCY, RATE
 from ..table import Html
 from ..units import counted
-from .cards import Card, natural_order
+from .gpus import Gpu, natural_order
 from .markup import html_table, note, tag, void_tag
 
 #: Fewer batches make no curve worth drawing.
@@ -27,19 +27,19 @@ def picture(chart: Chart, description: str) -> Html:
     return tag("div", void_tag("img", src=source, alt=description, width=width), class_="scrolls")
 
 
-def throughput_against_latency(cards: Sequence[Card]) -> Iterator[Html]:
+def throughput_against_latency(gpus: Sequence[Gpu]) -> Iterator[Html]:
     schemes: dict[str, dict[str, list[Series]]] = {}
-    for card in cards:
-        kinds = grouped(card.results.timed, lambda row: (row.workload, row.backend))
+    for gpu in gpus:
+        kinds = grouped(gpu.results.timed, lambda row: (row.workload, row.backend))
         for (workload, _), rows in kinds.items():
             if len(best := fastest_by_batch(rows)) >= FEWEST_BATCHES:
-                series = frontier(best, card.name if len(cards) > 1 else "")
+                series = frontier(best, gpu.name if len(gpus) > 1 else "")
                 schemes.setdefault(workload.scheme, {}).setdefault(workload.op, []).append(series)
 
     if not schemes:
-        yield note(f"This needs a workload at {FEWEST_BATCHES} or more values of --batch.")
+        yield note(f"This needs a workload measured at {FEWEST_BATCHES} or more values of --batch.")
         return
-    yield note("Each point is a batch, by its fastest configuration. Up and to the left is better.")
+    yield note("Each point is the fastest row at one batch size. Up and to the left is better.")
     figures = []
     for scheme in sorted(schemes, key=natural_order):
         chart = Chart([Panel(op, LATENCY, RATE, series) for op, series in schemes[scheme].items()])
@@ -48,33 +48,33 @@ def throughput_against_latency(cards: Sequence[Card]) -> Iterator[Html]:
     yield tag("div", *figures, class_="abreast")
 
 
-def frontier(rows: list[Row], card_name: str) -> Series:
+def frontier(rows: list[Row], gpu_name: str) -> Series:
     on_cpu = rows[0].backend == "cpu"
-    words = [card_name, "portable reference" if on_cpu else "" if card_name else "GPU"]
+    words = [gpu_name, "portable reference" if on_cpu else "" if gpu_name else "GPU"]
     label = ", ".join(filter(None, [*words, *rows[0].workload.conditions]))
     return Series(label, [(row.latency_ns / 1e9, row.rate) for row in rows], is_aside=on_cpu)
 
 
-def paper_exhibits(cards: Sequence[Card]) -> Iterator[Html]:
+def paper_exhibits(gpus: Sequence[Gpu]) -> Iterator[Html]:
     undrawn = []
-    for versions in zip(*(exhibits(card.results) for card in cards), strict=True):
-        drawn = [(card, x) for card, x in zip(cards, versions, strict=True) if x.can_be_drawn]
+    for versions in zip(*(exhibits(gpu.results) for gpu in gpus), strict=True):
+        drawn = [(gpu, x) for gpu, x in zip(gpus, versions, strict=True) if x.can_be_drawn]
         if not drawn:
             undrawn.append(versions[0].name)
             continue
         yield tag("h3", versions[0].design.title, id=versions[0].name)
-        figures = (exhibit_figure(x, card.name if len(cards) > 1 else "") for card, x in drawn)
+        figures = (exhibit_figure(x, gpu.name if len(gpus) > 1 else "") for gpu, x in drawn)
         yield tag("div", *figures, class_="abreast")
     if undrawn:
-        yield note(f"No rows for {', '.join(undrawn)}. The papers preset measures them all.")
+        yield note(f"No rows for {', '.join(undrawn)}. --config papers measures them all.")
 
 
-def exhibit_figure(exhibit: Exhibit, card_name: str) -> Html:
+def exhibit_figure(exhibit: Exhibit, gpu_name: str) -> Html:
     design = exhibit.design
     body = [picture(design.chart, design.title)] if design.chart else map(html_table, design.tables)
     caption: list[object] = [exhibit.caption]
     if lacking := exhibit.lacking:
         summary = tag("summary", f"The {counted(len(lacking), 'configuration')} without an ok row")
         caption.append(tag("details", summary, *(tag("code", flags) for flags in lacking)))
-    heading = tag("h4", card_name) if card_name else ""
+    heading = tag("h4", gpu_name) if gpu_name else ""
     return tag("figure", heading, *body, tag("figcaption", *caption))

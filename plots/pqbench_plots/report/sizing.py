@@ -6,7 +6,7 @@ from ..row import Row, fastest, fastest_by_batch
 
 
 def fastest_within(rows: Iterable[Row], bound_ns: float) -> Row | None:
-    """A bound is a promise, so it is held against the 99th percentile."""
+    """A latency bound is a promise, so the 99th percentile must meet it, not just the median."""
     within = [row for row in rows if (row.p99_ns or row.latency_ns) <= bound_ns]
     return fastest(within) if within else None
 

@@ -7,7 +7,7 @@ from ..row import STAGE_LABELS, Row, fastest
 from ..table import DASH, Column, Html, Line, Section, Table, labels, numbers
 from ..units import brief, counted, quantity
 from . import sizing
-from .cards import Card, workloads_by_scheme
+from .gpus import Gpu, workloads_by_scheme
 from .markup import html_table, note, tag
 
 #: How much of a bar a letter of a stage's label takes. A label that would not fit is left out.
@@ -15,31 +15,31 @@ LETTER_PERCENT = 1.05
 
 
 def by_workload(
-    cards: Sequence[Card],
+    gpus: Sequence[Gpu],
     columns: Sequence[Column],
-    cells: Callable[[Card, list[Row]], Line | None],
+    cells: Callable[[Gpu, list[Row]], Line | None],
 ) -> Table:
-    """A section for each scheme, and in it a line for each workload and card that has cells."""
-    several = len(cards) > 1
+    """A section for each scheme, and in it a line for each workload and GPU that has cells."""
+    several = len(gpus) > 1
     sections = []
-    for scheme, workloads in workloads_by_scheme(cards).items():
+    for scheme, workloads in workloads_by_scheme(gpus).items():
         lines: list[Line] = [
-            [workload.task, *([card.name] if several else []), *line]
+            [workload.task, *([gpu.name] if several else []), *line]
             for workload in workloads
-            for card in cards
-            if workload in card.workloads and (line := cells(card, card.workloads[workload]))
+            for gpu in gpus
+            if workload in gpu.workloads and (line := cells(gpu, gpu.workloads[workload]))
         ]
         if lines:
             sections.append(Section(scheme, lines))
-    return Table([*labels("Workload", *(["Card"] if several else [])), *columns], sections)
+    return Table([*labels("Workload", *(["GPU"] if several else [])), *columns], sections)
 
 
 def with_detail(text: str, detail: str) -> Html:
     return tag("span", text, tag("small", detail))
 
 
-def best_configurations(cards: Sequence[Card]) -> Iterator[Html]:
-    def cells(_: Card, rows: list[Row]) -> Line:
+def best_configurations(gpus: Sequence[Gpu]) -> Iterator[Html]:
+    def cells(_: Gpu, rows: list[Row]) -> Line:
         best = fastest(rows)
         variant = (best.variant or "command") + (" (throttled)" if best.throttled else "")
         return [
@@ -51,11 +51,12 @@ def best_configurations(cards: Sequence[Card]) -> Iterator[Html]:
         ]
 
     yield note(
-        "The fastest row of each workload, among those in the file. Open a configuration for the"
-        " command that runs it alone. The limit is the rate that the named ceiling allows."
+        "The file's fastest row for each workload. Click a configuration to see the command that"
+        " runs it alone. The limit is the highest rate that the GPU's measured peaks allow; the"
+        " name beside it is the peak that sets it."
     )
     columns = [*labels("Configuration"), *numbers("", ["Batch", "Rate", "Latency"])]
-    yield html_table(by_workload(cards, [*columns, *labels("Share of the limit")], cells), "wide")
+    yield html_table(by_workload(gpus, [*columns, *labels("Share of the limit")], cells), "wide")
 
 
 def share_of_limit(row: Row) -> Html | str:
@@ -66,12 +67,12 @@ def share_of_limit(row: Row) -> Html | str:
     return tag("span", meter, f"{percent:.0f}%" + (f", {row.bound}" if row.bound else ""))
 
 
-def sizing_answers(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Iterator[Html]:
-    all_cpu_rows = [row for card in cards for row in card.cpu_rows]
-    has_energy = any(row.joules_per_op for card in cards for row in card.results.timed)
+def sizing_answers(gpus: Sequence[Gpu], bounds_ms: Sequence[float]) -> Iterator[Html]:
+    all_cpu_rows = [row for gpu in gpus for row in gpu.cpu_rows]
+    has_energy = any(row.joules_per_op for gpu in gpus for row in gpu.results.timed)
 
-    def cells(card: Card, rows: list[Row]) -> Line | None:
-        rival = sizing.cpu_rival(rows[0], card.cpu_rows) or sizing.cpu_rival(rows[0], all_cpu_rows)
+    def cells(gpu: Gpu, rows: list[Row]) -> Line | None:
+        rival = sizing.cpu_rival(rows[0], gpu.cpu_rows) or sizing.cpu_rival(rows[0], all_cpu_rows)
         if not (rival or sizing.thriftiest(rows) or len({row.batch for row in rows}) > 1):
             return None
         return [
@@ -82,17 +83,18 @@ def sizing_answers(cards: Sequence[Card], bounds_ms: Sequence[float]) -> Iterato
 
     titles = ["Overtakes the CPU", *(["Least energy"] if has_energy else [])]
     within = numbers("Best rate within", (brief(bound / 1e3, "s") for bound in bounds_ms))
-    table = by_workload(cards, [*within, *numbers("", titles)], cells)
+    table = by_workload(gpus, [*within, *numbers("", titles)], cells)
     if not table.sections:
         yield note("This needs several values of --batch, rows of --backend cpu, or --energy.")
         return
     yield note(
-        "A bound is on the 99th percentile of a batch's time, without the wait for it to fill. The"
-        " GPU overtakes the CPU at the measured batch from which it beats the portable reference's"
-        " best rate; optimised CPU code would hold out longer."
+        "A latency bound applies to the 99th percentile of a batch's time, and does not include"
+        " waiting for the batch to fill. The GPU overtakes the CPU at the smallest measured batch"
+        " from which it beats the portable reference's best rate. Beating optimised CPU code would"
+        " take a larger batch."
     )
     if not has_energy:
-        yield note("For joules an operation, sweep with --energy.")
+        yield note("For joules per operation, sweep with --energy.")
     yield html_table(table, "wide")
 
 
@@ -120,18 +122,18 @@ def energy_cell(row: Row | None) -> Html | str:
     return with_detail(quantity(row.joules_per_op or 0, "J/op"), f"batch {row.batch:,}")
 
 
-def stage_breakdowns(cards: Sequence[Card]) -> Iterator[Html]:
-    def cells(_: Card, rows: list[Row]) -> Line | None:
+def stage_breakdowns(gpus: Sequence[Gpu]) -> Iterator[Html]:
+    def cells(_: Gpu, rows: list[Row]) -> Line | None:
         best = fastest(rows)
         if sum(bool(stage.median_ns) for stage in best.stages) < 2:
             return None
         return [with_detail(best.method or DASH, f"batch {best.batch:,}"), stage_bar(best)]
 
-    table = by_workload(cards, labels("Method", "Share of the time"), cells)
+    table = by_workload(gpus, labels("Method", "Share of the time"), cells)
     if not table.sections:
         yield note("No workload's fastest row has several timed stages.")
         return
-    yield note("Each workload's fastest row, stage by stage. Point at a stage for its time.")
+    yield note("Each workload's fastest row, stage by stage. Hover over a stage to see its time.")
     keys = (tag("span", tag("i", style=paint(label)), label) for label in STAGE_LABELS)
     yield tag("p", *keys, class_="legend")
     yield html_table(table, "wide stages")

@@ -1,4 +1,4 @@
-"""The files of a report, each under a name of its own."""
+"""The GPUs of a report: one for each result file, each with a unique name."""
 
 import re
 from collections import Counter
@@ -12,8 +12,8 @@ from ..table import DASH, Line, Section, Table, labels
 from ..units import quantity
 
 KEM_OPS = {"keygen", "encaps", "decaps"}
-#: For each of `Ceilings`, its title and unit.
-CEILINGS = {
+#: For each field of `Peaks`, its title and unit.
+PEAKS = {
     "keccak_permutations_per_s": ("Keccak permutations", "/s"),
     "memory_bytes_per_s": ("Memory", "B/s"),
     "copy_bytes_per_s": ("Copies, one way", "B/s"),
@@ -26,7 +26,7 @@ CEILINGS = {
 
 
 @dataclass(frozen=True)
-class Card:
+class Gpu:
     name: str
     results: Results
 
@@ -41,20 +41,20 @@ class Card:
         return grouped(gpu_rows or self.cpu_rows, lambda row: row.workload)
 
 
-def name_cards(files: Sequence[Results]) -> list[Card]:
+def name_gpus(files: Sequence[Results]) -> list[Gpu]:
     names = [results.device.name for results in files]
     counts = Counter(names)
     return [
-        Card(name if counts[name] == 1 else f"{name} #{number}", results)
+        Gpu(name if counts[name] == 1 else f"{name} #{number}", results)
         for number, (name, results) in enumerate(zip(names, files, strict=True), start=1)
     ]
 
 
-def workloads_by_scheme(cards: Sequence[Card]) -> dict[str, list[Workload]]:
-    """Of all the cards, with KEMs before bare shapes, and each op's workloads together."""
+def workloads_by_scheme(gpus: Sequence[Gpu]) -> dict[str, list[Workload]]:
+    """Of all the GPUs: KEMs before standalone products, and each op's workloads together."""
     schemes: dict[str, dict[str, set[Workload]]] = {}
-    for card in cards:
-        for workload in card.workloads:
+    for gpu in gpus:
+        for workload in gpu.workloads:
             schemes.setdefault(workload.scheme, {}).setdefault(workload.op, set()).add(workload)
     ordered = sorted(schemes, key=lambda s: (KEM_OPS.isdisjoint(schemes[s]), natural_order(s)))
     return {s: [w for alike in schemes[s].values() for w in sorted(alike)] for s in ordered}
@@ -65,7 +65,7 @@ def natural_order(name: str) -> str:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), name)
 
 
-def card_table(cards: Sequence[Card]) -> Table:
+def gpu_table(gpus: Sequence[Gpu]) -> Table:
     facts: dict[str, Callable[[Results], object]] = {
         "File": lambda r: printable(r.path.name),
         "Compute capability": lambda r: r.device.compute_capability,
@@ -78,15 +78,14 @@ def card_table(cards: Sequence[Card]) -> Table:
         "Rows": lambda r: r.statuses,
     }
 
-    def ceiling_lines() -> Iterator[Line]:
-        for name, (title, unit) in CEILINGS.items():
-            values = [getattr(card.results.device.ceilings, name, None) for card in cards]
+    def peak_lines() -> Iterator[Line]:
+        for name, (title, unit) in PEAKS.items():
+            values = [getattr(gpu.results.device.ceilings, name, None) for gpu in gpus]
             if any(values):
                 yield [title, *(quantity(value, unit) if value else DASH for value in values)]
 
     lines = [
-        [title, *(str(fact(card.results) or DASH) for card in cards)]
-        for title, fact in facts.items()
+        [title, *(str(fact(gpu.results) or DASH) for gpu in gpus)] for title, fact in facts.items()
     ]
-    sections = [Section("", lines), Section("Measured ceilings", list(ceiling_lines()))]
-    return Table(labels("", *(card.name for card in cards)), [s for s in sections if s.lines])
+    sections = [Section("", lines), Section("Measured peaks", list(peak_lines()))]
+    return Table(labels("", *(gpu.name for gpu in gpus)), [s for s in sections if s.lines])
