@@ -19,4 +19,9 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A kernel's value left the range that its source asserts. Only the emulator looks.
+struct RangeError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace pqbench

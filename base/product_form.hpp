@@ -1,4 +1,4 @@
-// What a full-size operand of NTRU, LAC or TensorCrypto's bare shapes stands for.
+// What a full-size operand of NTRU, LAC or TensorCrypto's standalone products stands for.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ enum class Structure : uint8_t {
   dense,       ///< An n x n matrix, which multiplies row vectors from the right.
 };
 
-struct ProductShape {
+struct ProductForm {
   unsigned n;
   unsigned q;
   Structure structure;

@@ -3,15 +3,12 @@
 #pragma once
 
 #include <filesystem>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
-#include "schemes/common/reference/oracle.hpp"
+#include "base/bytes.hpp"
 
 namespace pqbench {
-
-using Json = nlohmann::ordered_json;
 
 /// A file's text, without a byte order mark.
 struct TextFile {

@@ -21,10 +21,10 @@ void print_section(const std::string& title, const Json& fields) {
 }  // namespace
 
 Exit info(const Arguments& arguments) {
-  Json cards = Json::array();
+  Json gpus = Json::array();
   Exit code = Exit::ok;
   try {
-    cards = card_list();
+    gpus = gpu_list();
   } catch (const DeviceError& error) {
     // The build's facts are most wanted when the driver does not fit it.
     notice(error.what());
@@ -34,15 +34,15 @@ Exit info(const Arguments& arguments) {
   processor["threads"] = cpu_threads();
 
   if (arguments.json) {
-    const Json document{{"devices", cards}, {"processor", processor}, {"build", build_fields()}};
+    const Json document{{"devices", gpus}, {"processor", processor}, {"build", build_fields()}};
     fmt::print("{}\n", document.dump(2));
     return code;
   }
-  for (size_t index = 0; index < cards.size(); ++index) {
-    print_section(fmt::format("Card {}", index), cards[index]);
+  for (size_t index = 0; index < gpus.size(); ++index) {
+    print_section(fmt::format("GPU {}", index), gpus[index]);
   }
-  if (cards.empty() && code == Exit::ok) {
-    fmt::print("No NVIDIA card or driver: the default back end is cpu\n");
+  if (gpus.empty() && code == Exit::ok) {
+    fmt::print("No NVIDIA GPU or driver: the default back end is cpu\n");
   }
   print_section("Processor", processor);
   print_section("Build", build_fields());

@@ -10,16 +10,16 @@ namespace pqbench::cli {
 Exit limits(const Arguments& arguments) {
   Settings settings = make_request(std::nullopt, arguments.flags).settings;
   settings.backend = Backend::cuda;
-  const Json card = find_machine(settings, Survey::full).device;
+  const Json gpu = find_machine(settings, Survey::full).device;
   if (arguments.json) {
-    fmt::print("{}\n", card.dump(2));
+    fmt::print("{}\n", gpu.dump(2));
     return Exit::ok;
   }
   std::vector<Json> table;
-  for (const CeilingField& field : ceiling_fields) {
-    const Json& rate = card["ceilings"][field.key];
-    table.push_back({{card["name"].get<std::string>(), field.title},
-                     {"ceiling", rate.is_null() ? Json() : Json(format_rate(rate))},
+  for (const PeakField& field : peak_fields) {
+    const Json& rate = gpu["ceilings"][field.key];
+    table.push_back({{gpu["name"].get<std::string>(), field.title},
+                     {"peak", rate.is_null() ? Json() : Json(format_rate(rate))},
                      {"unit", field.unit}});
   }
   fmt::print("{}", format_table(table));

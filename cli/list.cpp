@@ -19,7 +19,7 @@ Exit list(const Arguments& arguments) {
     const Selection& selection = request.selections.front();
     for (const Implementation* implementation : select(selection, backend, Omitted::everything)) {
       Json& row = rows.emplace_back(implementation_fields(*implementation));
-      const std::optional<std::string>& note = implementation->workload->note;
+      const std::optional<std::string>& note = implementation->oracle().note;
       row["note"] = note && !arguments.json ? Json(footnotes.mark(*note)) : or_null(note);
     }
   }

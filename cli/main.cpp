@@ -16,17 +16,18 @@ namespace pqbench::cli {
 namespace {
 
 constexpr const char* main_footer = R"(Examples:
-  pqbench sweep                      the quick preset, on this machine's card
-  pqbench verify                     every kernel against the built-in known answers
+  pqbench sweep                      measure this machine's GPU, with the quick preset
+  pqbench verify                     check every kernel against the built-in known answers
   pqbench sweep --config papers -o papers.json && pqbench plot papers.json -o figures
   pqbench report RESULT.json -o report.html
-  pqbench sweep --help               the axes, and more examples
+  pqbench sweep --help               show what can be swept, with more examples
 
-Exit codes: 0 verified, 1 a wrong output, 2 bad usage or input, 3 a device problem
-or a crash, 130 interrupted.)";
+Exit codes: 0 all outputs verified, 1 a wrong output, 2 bad usage or input, 3 a device
+problem or a crash, 130 interrupted.)";
 
 constexpr const char* sweep_footer =
-    R"(Values are comma lists. Names ignore case and punctuation, and take globs.
+    R"(An axis takes a comma-separated list, and every combination of the axes is measured.
+Names ignore case and punctuation, and may be globs.
 Flags override the config file. With no config and no axis, the quick preset runs.
 
 Examples:
@@ -76,7 +77,9 @@ class CommandLine {
     sweeping.add_flag("--force", arguments_.force, "Overwrite an existing result file");
     sweeping.add_flag("--resume", arguments_.resume,
                       "Keep the result file's rows, and run the rest");
-    sweeping.add_option("--shard", arguments_.shard, "Run part K of N even parts, counted from 0")
+    sweeping
+        .add_option("--shard", arguments_.shard,
+                    "Split the sweep into N equal parts, and run part K, from 0")
         ->type_name("K/N");
     sweeping.add_flag("--dry-run", arguments_.dry_run, "Print the configurations, and run nothing");
     add_axes_and_settings(sweeping, Setting::From::sweep);
@@ -94,7 +97,7 @@ class CommandLine {
     CLI::Option* ncu = profiling.add_flag("--ncu", arguments_.ncu, "Run Nsight Compute on it");
     profiling
         .add_option("--ncu-option", arguments_.ncu_options,
-                    "A word for ncu, in place of --set full; may be repeated")
+                    "An argument for ncu, replacing --set full; may be repeated")
         ->type_name("WORD")
         ->allow_extra_args(false)
         ->needs(ncu);
@@ -106,15 +109,16 @@ class CommandLine {
     add_axes_and_settings(profiling, Setting::From::profile);
 
     CLI::App& limiting =
-        add("limits", "Measure the card's ceilings", limits, "Example:\n  pqbench limits --json");
+        add("limits", "Measure the GPU's peak rates", limits, "Example:\n  pqbench limits --json");
     limiting.add_flag("--json", arguments_.json, "Print JSON");
     limiting
         .add_option_function<std::string>(
-            "--device", [this](const std::string& card) { arguments_.flags["device"] = card; },
-            "Which card (default: 0)")
+            "--device", [this](const std::string& gpu) { arguments_.flags["device"] = gpu; },
+            "Which GPU (default: 0)")
         ->type_name("N");
 
-    CLI::App& merging = add("merge", "Join the shards of a sweep", merge, merge_footer);
+    CLI::App& merging =
+        add("merge", "Join the shards of a sweep into one result file", merge, merge_footer);
     merging.add_option("files", arguments_.files, "Result files, or their journals")
         ->type_name("FILE")
         ->required();
@@ -124,18 +128,19 @@ class CommandLine {
         ->required();
     merging.add_flag("--force", arguments_.force, "Overwrite an existing file");
     merging.add_flag("--lenient", arguments_.lenient,
-                     "Join in spite of missing or repeated rows; the first of repeats is kept");
+                     "Allow missing or repeated rows; of repeated rows, keep the first");
 
-    CLI::App& listing = add("list", "Show the implementations", list, list_footer);
+    CLI::App& listing =
+        add("list", "List the implementations that can be measured", list, list_footer);
     listing.add_flag("--json", arguments_.json, "Print JSON");
     add_axes_and_settings(listing, Setting::From::list);
 
     add("info", "Show the devices, the driver and the build", info,
         "Example:\n  pqbench info --json")
         .add_flag("--json", arguments_.json, "Print JSON");
-    add("plot", "Draw figures from a result file", hand_over_to_python, "");
+    add("plot", "Draw figures and tables from a result file", hand_over_to_python, "");
     add("report", "Write one HTML page from result files", hand_over_to_python, "");
-    add("compare", "Hold one result file against another", hand_over_to_python, "");
+    add("compare", "Find regressions between two result files", hand_over_to_python, "");
   }
 
   Exit run() {
@@ -172,7 +177,7 @@ class CommandLine {
   void add_axes_and_settings(CLI::App& command, Setting::From level) {
     command
         .add_option("--plugin", arguments_.plugins,
-                    "Add a library's implementations; may be repeated")
+                    "Load a plug-in, and measure its kernels too; may be repeated")
         ->type_name("LIB.so")
         ->allow_extra_args(false);
     const auto add_flag = [&](const std::string& name, const char* help, const char* value_name) {

@@ -13,19 +13,19 @@ namespace pqbench::cli {
 namespace {
 
 Configuration only_configuration(const Request& request) {
-  const std::vector<Configuration> planned = plan(request, Backend::cuda, Omitted::defaults);
+  const std::vector<Configuration> selected = expand(request, Backend::cuda, Omitted::defaults);
   if (request.settings.backend.value_or(Backend::cuda) != Backend::cuda ||
-      planned.front().implementation->backend != Backend::cuda) {
+      selected.front().implementation->backend != Backend::cuda) {
     throw UsageError("profile is for the cuda back end");
   }
-  if (planned.size() > 1) {
+  if (selected.size() > 1) {
     throw UsageError(fmt::format(
         "profile takes one configuration, and these axes give {}, such as\n  {}\n  {}\nName more "
         "axes; `pqbench sweep --dry-run` shows them all",
-        planned.size(), describe_row(configuration_fields(planned.front())),
-        describe_row(configuration_fields(planned.back()))));
+        selected.size(), describe_row(configuration_fields(selected.front())),
+        describe_row(configuration_fields(selected.back()))));
   }
-  return planned.front();
+  return selected.front();
 }
 
 /// Shows the stages, or what went wrong.
@@ -61,18 +61,17 @@ std::vector<std::string> inner_command(const Arguments& arguments, const Flags& 
 Exit profile(const Arguments& arguments) {
   Flags flags = arguments.flags;
   if (arguments.ncu) {
-    flags.emplace("slices", "1");  // ncu runs one kernel at a time, so each should fill the card.
+    flags.emplace("slices", "1");  // ncu runs one kernel at a time, so each should fill the GPU.
   }
   Request request = make_request(std::nullopt, flags);
   const Configuration configuration = only_configuration(request);
-  const Workload& workload = *configuration.implementation->workload;
-  const auto report =
-      arguments.ncu
-          ? claim_ncu_report(arguments.output.value_or(workload.scheme + "-" + workload.op),
-                             arguments.force)
-          : std::filesystem::path();
+  const Spec& spec = configuration.implementation->spec();
+  const auto report = arguments.ncu
+                          ? claim_ncu_report(arguments.output.value_or(spec.scheme + "-" + spec.op),
+                                             arguments.force)
+                          : std::filesystem::path();
   request.settings.backend = Backend::cuda;
-  find_machine(request.settings);
+  announce_unsliced_grids({configuration}, request.settings, find_machine(request.settings));
 
   // Without ncu first, so that a wrong output has its own exit code.
   const Exit code = run_once(configuration, request.settings);

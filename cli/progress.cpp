@@ -27,6 +27,34 @@ size_t terminal_width() {
 
 }  // namespace
 
+void announce_unsliced_grids(const std::vector<Configuration>& configurations,
+                             const Settings& settings, const Machine& machine) {
+  const DeviceProperties device = machine.backend == Backend::cuda
+                                      ? gpu_properties(machine.device["sm_count"])
+                                      : emulator_properties();
+  size_t unsliced = 0;
+  size_t usual_slices = 1;
+  for (const Configuration& configuration : configurations) {
+    const Implementation& implementation = *configuration.implementation;
+    const auto slices = [&](const Overrides& given) {
+      return choose_slices(implementation.spec(), configuration.batch, implementation.from_host,
+                           device, given);
+    };
+    const Overrides given = configuration.overrides(settings, device.sm_count);
+    if (const size_t usual = slices({.slices = given.slices}); usual != slices(given)) {
+      ++unsliced;
+      usual_slices = usual;
+    }
+  }
+  if (unsliced > 0) {
+    notice(
+        fmt::format("--grid is the whole batch's grid, so {} configuration{} will run in 1 slice, "
+                    "and not in {}; "
+                    "--slices {} keeps the slices, and gives each that grid",
+                    unsliced, unsliced == 1 ? "" : "s", usual_slices, usual_slices));
+  }
+}
+
 Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
@@ -62,7 +90,7 @@ Machine announce_machine(const Settings& settings, Survey survey) {
   }
   if (machine.fell_back) {
     notice(
-        "no NVIDIA card or driver found: using the cpu back end, which runs the reference, not the "
+        "no NVIDIA GPU or driver found: using the cpu back end, which runs the reference, not the "
         "kernels (--backend emulator checks those)");
   }
   return machine;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "harness/results/machine.hpp"
+#include "harness/select/configurations.hpp"
 
 namespace pqbench::cli {
 
@@ -27,5 +28,9 @@ void notice(std::string_view text);
 
 /// find_machine, with a notice if it fell back to the CPU.
 Machine announce_machine(const Settings& settings, Survey survey = Survey::brief);
+
+/// Says so if a given `--grid` keeps in one piece a batch that would otherwise be sliced.
+void announce_unsliced_grids(const std::vector<Configuration>& configurations,
+                             const Settings& settings, const Machine& machine);
 
 }  // namespace pqbench::cli

@@ -20,12 +20,13 @@ Request read_request(const Arguments& arguments) {
   return make_request(arguments.config || has_axis ? arguments.config : "quick", arguments.flags);
 }
 
-Exit print_plan(const Request& request, const Shard& shard) {
-  // A named back end need not be here: a login node may plan a cluster's sweep.
+Exit print_configurations(const Request& request, const Shard& shard) {
+  // A named back end need not be here: a login node may prepare a cluster's sweep.
   const std::optional<Backend> named = request.settings.backend;
   const Backend backend = named ? *named : announce_machine(request.settings).backend;
   std::vector<Json> rows;
-  for (const Configuration& configuration : shard.take(plan(request, backend, Omitted::defaults))) {
+  for (const Configuration& configuration :
+       shard.take(expand(request, backend, Omitted::defaults))) {
     rows.push_back(configuration_fields(configuration));
   }
   drop_own_name(rows);
@@ -62,7 +63,7 @@ std::string outcome(const Json& row) {
 
 /// Adds a row for each configuration that has none. False if interrupted.
 bool measure(const std::vector<Configuration>& configurations, const Settings& settings,
-             const std::optional<ResultFile>& file, Json& rows) {
+             const Peaks& peaks, const std::optional<ResultFile>& file, Json& rows) {
   const std::vector<Configuration> remaining = without_rows(configurations, rows);
   const size_t kept = rows.size();
   if (kept > 0) {
@@ -73,15 +74,17 @@ bool measure(const std::vector<Configuration>& configurations, const Settings& s
   if (!remaining.empty()) {
     progress.show(0, remaining.size(), "");
   }
-  const bool completed =
-      run_configurations(remaining, settings, Purpose::measure, [&](const Json& row) {
+  const bool completed = run_configurations(
+      remaining, settings, Purpose::measure,
+      [&](const Json& row) {
         rows.push_back(row);
         if (file) {
           file->add_row(row);
         }
         progress.show(rows.size() - kept, remaining.size(),
                       describe_row(row) + ": " + outcome(row));
-      });
+      },
+      peaks);
   if (kept > 0) {
     sort_rows(rows, configurations);
   }
@@ -95,10 +98,10 @@ Exit sweep(const Arguments& arguments) {
   const auto shard = arguments.shard ? std::optional(Shard::parse(*arguments.shard)) : std::nullopt;
   const Shard part = shard.value_or(Shard{});
   if (arguments.dry_run) {
-    return print_plan(request, part);
+    return print_configurations(request, part);
   }
   const Machine machine = announce_machine(request.settings, Survey::full);
-  const std::vector<Configuration> whole = plan(request, machine.backend, Omitted::defaults);
+  const std::vector<Configuration> whole = expand(request, machine.backend, Omitted::defaults);
 
   Json document = start_document(arguments.argv, request.settings, whole, shard, machine.device);
   const std::string path = result_path(arguments, document);
@@ -107,13 +110,14 @@ Exit sweep(const Arguments& arguments) {
     file.emplace(path, if_exists(arguments), document);
   }
 
-  // A resumed run keeps the ceilings that it started with.
-  request.settings.ceilings = ceilings_of(document["device"]);
+  // A resumed run keeps the peaks that it started with.
+  const Peaks peaks = peaks_of(document["device"]);
+  announce_unsliced_grids(whole, request.settings, machine);
 
   Json& rows = document["results"];
   bool completed = false;
   try {
-    completed = measure(part.take(whole), request.settings, file, rows);
+    completed = measure(part.take(whole), request.settings, peaks, file, rows);
     document["run"]["completed"] = completed;
     if (file) {
       file->finish(document);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/text.hpp"
+#include "base/json.hpp"
 
 namespace pqbench::cli {
 

@@ -116,7 +116,7 @@ Exit verify(const Arguments& arguments) {
     notice("--batch does not apply to files: a file's cases are the batch");
   }
   const Machine machine = announce_machine(request.settings);
-  const auto configurations = plan(request, machine.backend, Omitted::everything);
+  const auto configurations = expand(request, machine.backend, Omitted::everything);
   return arguments.files.empty() ? verify_built_in(configurations, request.settings)
                                  : verify_files(suites, configurations, request.settings);
 }

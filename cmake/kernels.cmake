@@ -1,13 +1,13 @@
 # Chooses the GPU architectures, and builds kernel sources for the GPU and for the emulator.
 #
-# Unless CMAKE_CUDA_ARCHITECTURES says otherwise, the build is for the local cards. With none it is
-# for sm_90 with compute_80 PTX, which the driver compiles for any other card from sm_80 on.
+# Unless CMAKE_CUDA_ARCHITECTURES says otherwise, the build is for the local GPUs. With none it is
+# for sm_90 with compute_80 PTX, which the driver compiles for any other GPU from sm_80 on.
 
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-    OUTPUT_VARIABLE capabilities RESULT_VARIABLE no_card ERROR_QUIET)
+    OUTPUT_VARIABLE capabilities RESULT_VARIABLE no_gpu ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
-  if(no_card OR NOT capabilities)
+  if(no_gpu OR NOT capabilities)
     set(CMAKE_CUDA_ARCHITECTURES OFF)
   else()
     list(REMOVE_DUPLICATES capabilities)
@@ -16,6 +16,7 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 
 enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
 # This level is for the host code of a .cu file, which only plans and queues launches.
 string(REPLACE -O3 -O0 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 set(CMAKE_CUDA_STANDARD 20)
@@ -32,20 +33,26 @@ else()
   set(architectures "sm_90 compute_80")
 endif()
 
+# Nothing names a registration, so a linker would drop it from an archive. These objects go into
+# every program that links the target, at any remove.
+function(add_registering_library name)
+  add_library(${name} OBJECT ${ARGN})
+  target_sources(${name} INTERFACE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
 # A source has one language in CMake, so the host's copy is a wrapper that includes it. A build with
 # no emulator still has that copy, to count operations.
 function(add_kernel_library name)
-  add_library(${name} OBJECT ${ARGN})
-  target_link_libraries(${name} PUBLIC pqbench_options)
-  target_compile_options(${name} PRIVATE
-    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>"
-    # Kernels view memory as words of any width.
-    $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing>)
+  add_registering_library(${name} ${ARGN})
+  target_link_libraries(${name} PUBLIC pqbench_kernels pqbench_runtime PRIVATE pqbench_forwarding)
+  # Kernels view memory as words of any width.
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing>)
   foreach(source IN LISTS ARGN)
-    file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR} ${source})
+    string(REPLACE ${PROJECT_BINARY_DIR}/ "" relative ${source})
+    string(REPLACE ${PROJECT_SOURCE_DIR}/ "" relative ${relative})
     set(wrapper ${PROJECT_BINARY_DIR}/emulated/${relative}.cpp)
     file(CONFIGURE OUTPUT ${wrapper}
-      CONTENT "#include \"${relative}\"  // NOLINT(bugprone-suspicious-include)\n")
+      CONTENT "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
     target_sources(${name} PRIVATE ${wrapper})
     set_source_files_properties(${wrapper} PROPERTIES COMPILE_OPTIONS -O2)
   endforeach()

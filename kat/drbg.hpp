@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "schemes/common/reference/oracle.hpp"
+#include "base/bytes.hpp"
 
 namespace pqbench {
 

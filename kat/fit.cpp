@@ -8,7 +8,7 @@
 #include "base/errors.hpp"
 #include "base/names.hpp"
 #include "kat/known_answers.hpp"
-#include "runtime/catalogue.hpp"
+#include "schemes/kem.hpp"
 
 namespace pqbench {
 namespace {
@@ -16,19 +16,16 @@ namespace {
 /// Enough to tell versions apart even if a record or two is damaged.
 constexpr size_t cases_tried = 8;
 
-const Workload& workload(const std::string& scheme, const char* op) {
-  return Registry::instance().workload(scheme, op);
+const KatProcedure& kem(const std::string& scheme) {
+  return *find_workload(scheme, "keygen").oracle.kat;
 }
-
-const Kem& kem(const std::string& scheme) { return *workload(scheme, "keygen").kem; }
 
 std::map<std::string, size_t> field_sizes(const std::string& scheme) {
   std::map<std::string, size_t> sizes;
   for (const char* op : kem_ops) {
-    for (const auto* buffers : {&workload(scheme, op).inputs, &workload(scheme, op).outputs}) {
-      for (const Buffer& buffer : *buffers) {
-        sizes[buffer.name] = buffer.bytes;
-      }
+    const Spec& spec = find_workload(scheme, op).spec;
+    for (size_t i = 0; i < spec.buffer_count(); ++i) {
+      sizes[spec.buffer(i).name] = spec.buffer(i).bytes;
     }
   }
   return sizes;
@@ -63,7 +60,7 @@ std::string nominal_scheme(const Suite& suite, const std::vector<std::string>& s
 
 /// The nominal scheme, and then its other versions: those whose secret keys have the same size.
 std::vector<std::string> candidates(const Suite& suite) {
-  const std::vector<std::string> all = Registry::instance().kem_schemes();
+  const std::vector<std::string> all = kem_schemes();
   const std::string nominal = nominal_scheme(suite, all);
   std::vector<std::string> schemes{nominal};
   std::ranges::copy_if(all, std::back_inserter(schemes), [&](const std::string& scheme) {
@@ -82,7 +79,7 @@ struct Agreement {
 };
 
 Agreement agreement(const Suite& suite, const std::string& scheme, const char* op) {
-  const Workload& tested = workload(scheme, op);
+  const Workload& tested = find_workload(scheme, op);
   Agreement result;
   for (auto entry = suite.cases.begin(); entry != suite.cases.end() && result.tried < cases_tried;
        ++entry) {
@@ -124,15 +121,15 @@ Record complete_case(const std::string& scheme, const Case& entry) {
 
 bool can_test(const Workload& workload, const Case& entry, const Record& record) {
   if (entry.op) {
-    return *entry.op == workload.op;
+    return *entry.op == workload.spec.op;
   }
   const auto is_given = [&](const Buffer& buffer) { return record.contains(buffer.name); };
   // A status alone would let a record pass on no more than its key being well formed.
   const auto is_answer = [&](const Buffer& buffer) {
-    return is_given(buffer) && (workload.op != "encaps" || buffer.name != field::pk_status);
+    return is_given(buffer) && (workload.spec.op != "encaps" || buffer.name != field::pk_status);
   };
-  return std::ranges::all_of(workload.inputs, is_given) &&
-         std::ranges::any_of(workload.outputs, is_answer);
+  return std::ranges::all_of(workload.spec.inputs, is_given) &&
+         std::ranges::any_of(workload.spec.outputs, is_answer);
 }
 
 std::optional<WrongLength> find_wrong_length(const std::string& scheme, const Record& record) {

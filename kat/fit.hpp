@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kat/vector_file.hpp"
+#include "schemes/common/reference/workloads.hpp"
 
 namespace pqbench {
 

@@ -9,7 +9,6 @@
 #include "base/text.hpp"
 #include "kat/digests.hpp"
 #include "kat/drbg.hpp"
-#include "runtime/catalogue.hpp"
 #include "schemes/common/reference/symmetric.hpp"
 
 namespace pqbench {
@@ -26,7 +25,7 @@ Bytes draw_all(Drbg& generator, const std::vector<size_t>& draws) {
 
 }  // namespace
 
-void add_coins(const Kem& kem, Record& record) {
+void add_coins(const KatProcedure& kem, Record& record) {
   if (record.contains(seed_field)) {
     Drbg generator(record[seed_field]);
     record.emplace(field::keygen_coins, draw_all(generator, kem.keygen_draws));
@@ -53,8 +52,8 @@ bool matches_published_digest(const std::string& scheme, const std::vector<Recor
 }
 
 KnownAnswers make_known_answers(const std::string& scheme) {
-  const Workload& keygen = Registry::instance().workload(scheme, "keygen");
-  const Workload& encaps = Registry::instance().workload(scheme, "encaps");
+  const Workload& keygen = find_workload(scheme, "keygen");
+  const Workload& encaps = find_workload(scheme, "encaps");
 
   Bytes entropy(Drbg::seed_bytes);
   std::iota(entropy.begin(), entropy.end(), 0);
@@ -65,10 +64,10 @@ KnownAnswers make_known_answers(const std::string& scheme) {
   }
   parallel_for(records.size(), [&](size_t index) {
     Record& record = records[index];
-    add_coins(*keygen.kem, record);
+    add_coins(*keygen.oracle.kat, record);
     record.merge(expected_outputs(keygen, record));
     record.merge(expected_outputs(encaps, record));
-    keygen.kem->add_inner_values(record);
+    keygen.oracle.kat->add_inner_values(record);
   });
   const bool match = matches_published_digest(scheme, records);
   return {std::move(records), match};

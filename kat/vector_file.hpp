@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "schemes/fields.hpp"
 
 namespace pqbench {
 

@@ -45,4 +45,20 @@ PQ_DEVICE void for_each_in_whole_warps(size_t count, Work work) {
   }
 }
 
+/// For work that takes an item an unknown number of attempts. Each warp draws an item, and calls
+/// `attempt(i, n)` for n = 0, 1, ... until that gives true on all its lanes; then it draws another.
+/// So nothing waits for the slowest item, and the host is never asked. `drawn` starts at 0. The
+/// stage should set `repeats`.
+template <class Attempt>
+PQ_DEVICE void for_each_until_done(size_t count, uint32_t* drawn, Attempt attempt) {
+  const auto draw = [&] {
+    return hw::gather<1>({hw::lane() == 0 ? hw::take_ticket(drawn) : 0}, {0})[0];
+  };
+  for (uint32_t index = draw(); index < count; index = draw()) {
+    for (unsigned number = 0; hw::any(!attempt(index, number));) {
+      ++number;
+    }
+  }
+}
+
 }  // namespace pqbench::PQ_TARGET

@@ -1,37 +1,46 @@
-// The base of a scheme's pipelines: a batch, and the stages planned for it so far.
+// The base of every planner with several stages. A pipeline is a class with a member function for
+// each operation, which adds that operation's stages in an order that would be right on one stream.
 #pragma once
 
-#include "kernels/hw/hw.hpp"
-#include "runtime/planner.hpp"
+#include <utility>
+
+#include "runtime/catalogue.hpp"
+#include "runtime/launch.hpp"
 
 namespace pqbench::PQ_TARGET {
 
-class StageList {
+class Pipeline {
  public:
-  explicit StageList(const Batch& batch) : batch_(batch), count_(batch.count) {}
+  explicit Pipeline(const Batch& batch) : batch_(batch), count_(batch.count) {}
 
- protected:
-  /// Plans an operation by calling `add_stages` on a new pipeline.
-  template <class Pipeline>
-  static Planner planner(void (Pipeline::*add_stages)()) {
-    return [add_stages](const Batch& batch) {
-      Pipeline pipeline(batch);
+  /// Plans an operation by calling `add_stages` on a `Derived(batch, context...)`.
+  template <class Derived, class... Context>
+  static Planner planner(void (Derived::*add_stages)(), Context... context) {
+    return [=](const Batch& batch) {
+      Derived pipeline(batch, context...);
       (pipeline.*add_stages)();
-      return std::move(pipeline.launches_);
+      return std::move(pipeline.stages_);
     };
   }
 
-  void add(Launch launch) { launches_.push_back(std::move(launch)); }
-
-  /// The stage that holds the method, with a warp to an item.
-  template <class K>
-  void add_product(const char* name, const typename K::Args& args) {
-    add(method_stage(hw::launch_by_warp<K>(name, args)));
+ protected:
+  void add(StageKind kind, Stage stage) {
+    stage.kind = kind;
+    stages_.push_back(std::move(stage));
   }
+
+  /// Stages that have their kinds already.
+  void add(const std::vector<Stage>& stages) {
+    stages_.insert(stages_.end(), stages.begin(), stages.end());
+  }
+
+  void add_method_stage(Stage stage) { stages_.push_back(method_stage(std::move(stage))); }
 
   const Batch& batch_;
   size_t count_;
-  std::vector<Launch> launches_;
+
+ private:
+  std::vector<Stage> stages_;
 };
 
 }  // namespace pqbench::PQ_TARGET

@@ -1,8 +1,7 @@
 #include "runtime/rules.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <bit>
 
 #include "base/errors.hpp"
 #include "base/sizes.hpp"
@@ -10,15 +9,48 @@
 namespace pqbench {
 namespace {
 
+// These figures were measured on an H100. Those that grow with the device are given for one SM.
+
+/// Two warps for each of an SM's four schedulers.
+constexpr size_t filling_threads_per_sm = 256;
+/// A slice's thread-an-item stages need about a warp for each scheduler.
+constexpr size_t slice_items_per_sm = 120;
+/// Past this, warps queue for an SM's shuffles for longer than a thread takes alone.
+constexpr size_t warp_sponges_per_sm = 18;
+/// A slice with less to copy costs more to queue than it hides.
+constexpr size_t least_slice_copy_bytes = size_t{2} << 20;
+constexpr size_t most_copied_slices = 16;
+
 constexpr size_t max_grid = INT32_MAX;
 
-/// The default, or the largest smaller block whose shared memory this card has.
-unsigned usual_block(Device& device, const Kernel& kernel) {
+/// More slices hide more of the first copy and the last. But once they take turns in the streams,
+/// those that run together must still fill the device.
+size_t slices_with_copies(const Spec& spec, size_t batch) {
+  const size_t worth_queueing = batch * spec.bytes_moved() / least_slice_copy_bytes;
+  const size_t filling = most_copied_slices * batch / std::max<size_t>(1, spec.full_batch);
+  return std::clamp<size_t>(std::max(std::min(worth_queueing, Plan::overlapping_slices), filling),
+                            1, most_copied_slices);
+}
+
+StageKernel choose_kernel(const Stage& stage, size_t slices, const DeviceProperties& device,
+                          std::optional<Path> path) {
+  const StageKernel& usual = stage.kernels.front();
+  if (const StageKernel* by_warp = stage.find(Mapping::warp)) {
+    const size_t sponges = usual.threads * std::min(slices, Plan::overlapping_slices);
+    const bool has_few = sponges <= warp_sponges_per_sm * device.sm_count;
+    return (path ? path == Path::latency : has_few) ? *by_warp : usual;
+  }
+  const StageKernel* fine = stage.find(Mapping::fine);
+  return fine != nullptr && fine->most_threads <= device.threads_to_fill ? *fine : usual;
+}
+
+/// The default, or the largest smaller block whose shared memory the device has.
+unsigned usual_block(DeviceModel& device, const Kernel& kernel) {
   const KernelTraits& traits = kernel.traits;
   for (unsigned block = traits.default_block; block > traits.block_multiple;
        block -= traits.block_multiple) {
     try {
-      device.prepare(kernel, block);
+      device.examine(kernel, block);
       return block;
     } catch (const Unsupported&) {
       continue;  // The smallest will give its reason.
@@ -27,92 +59,117 @@ unsigned usual_block(Device& device, const Kernel& kernel) {
   return traits.block_multiple;
 }
 
-Shape choose_shape(Device& device, const Launch& launch, Amount grid, Amount block) {
-  const KernelTraits& traits = launch.kernel.traits;
-  const size_t threads = block.is_auto() ? usual_block(device, launch.kernel) : block.number;
-  if (threads % traits.block_multiple != 0 || threads > traits.max_block) {
-    throw Unsupported(fmt::format("stage {} takes blocks in multiples of {} threads, up to {}",
-                                  launch.name, traits.block_multiple, traits.max_block));
-  }
-  const KernelFacts facts = device.prepare(launch.kernel, threads);
+/// Enough blocks for one pass, but past a full device only as many as leave each its `passes`.
+size_t usual_grid(const Stage& stage, const StageKernel& chosen, size_t block,
+                  size_t resident_blocks, const DeviceProperties& device) {
+  const size_t threads =
+      std::max(chosen.threads, std::min(chosen.most_threads, device.threads_to_fill));
+  const size_t for_one_pass = divide_up(threads, block);
+  const size_t for_all_passes =
+      stage.repeats ? 0 : divide_up(for_one_pass, chosen.kernel.traits.passes);
+  return std::min({for_one_pass, std::max(resident_blocks, for_all_passes), max_grid});
+}
 
-  size_t blocks = grid.number * (grid.per_sm ? device.sm_count() : 1);
-  if (grid.is_auto()) {
-    const size_t for_one_pass = divide_up(launch.threads, threads);
-    const size_t filling =
-        std::max<size_t>(facts.resident_blocks, divide_up(for_one_pass, traits.passes));
-    blocks = std::min({for_one_pass, filling, max_grid});
+Shape choose_shape(const Stage& stage, const StageKernel& chosen, size_t slices,
+                   DeviceModel& device, const Overrides& overrides) {
+  const size_t block =
+      stage.holds_method && overrides.block ? *overrides.block : usual_block(device, chosen.kernel);
+  check_block(stage, chosen.kernel, block);
+  const size_t resident = device.examine(chosen.kernel, block).resident_blocks;
+  size_t grid = stage.holds_method && overrides.grid
+                    ? *overrides.grid
+                    : usual_grid(stage, chosen, block, resident, device.properties());
+  if (stage.is_memory_bound && slices > 1 && !overrides.grid) {
+    grid = std::min(grid, divide_up(3 * resident, 4));  // Another slice then fits on every SM.
   }
-  if (blocks > max_grid) {
-    throw Unsupported(fmt::format("a grid has at most {} blocks", max_grid));
+  if (grid > max_grid) {
+    throw Unsupported("a grid has at most " + std::to_string(max_grid) + " blocks");
   }
-  return {static_cast<unsigned>(blocks), static_cast<unsigned>(threads)};
+  return {static_cast<unsigned>(grid), static_cast<unsigned>(block)};
+}
+
+/// The longest chain of stages is the trunk, with the highest priority; of two as long, the one
+/// that is listed later. Any other stage continues the side branch that it waits for, or else takes
+/// the next.
+void choose_branches(std::span<const PlannedStage> stages, std::vector<StageSchedule>& schedule) {
+  const size_t none = stages.size();
+  std::vector<size_t> length(stages.size() + 1);
+  std::vector<size_t> previous(stages.size(), none);
+  size_t end = none;
+  for (size_t i = 0; i < stages.size(); ++i) {
+    for (const size_t earlier : stages[i].after) {
+      previous[i] = length[earlier] >= length[previous[i]] ? earlier : previous[i];
+    }
+    length[i] = length[previous[i]] + 1;
+    end = length[i] >= length[end] ? i : end;
+  }
+  std::vector<bool> is_trunk(stages.size());
+  for (size_t i = end; i != none; i = previous[i]) {
+    is_trunk[i] = true;
+  }
+
+  unsigned opened = 0;
+  for (size_t i = 0; i < stages.size(); ++i) {
+    if (is_trunk[i]) {
+      continue;
+    }
+    const bool continues = previous[i] != none && !is_trunk[previous[i]];
+    schedule[i].branch =
+        continues ? schedule[previous[i]].branch : 1 + opened++ % (Schedule::max_branches - 1);
+  }
 }
 
 }  // namespace
 
-size_t choose_slices(const Device& device, const Configuration& configuration) {
-  const Implementation& implementation = *configuration.implementation;
-  const Workload& workload = *implementation.workload;
-  if (implementation.from_host) {
-    // More slices hide more of the first copy and the last. But each costs time to queue, and once
-    // they take turns in the streams, those that run together must still fill the device.
-    constexpr size_t slice_bytes = size_t{2} << 20;
-    constexpr size_t most = 16;
-    const size_t worth_queueing = configuration.batch * workload.bytes_moved() / slice_bytes;
-    const size_t filling = most * configuration.batch / workload.gpu_batch;
-    return std::clamp<size_t>(std::max(std::min(worth_queueing, Job::streams), filling), 1, most);
-  }
-  // A slice's thread-an-item stages need about a warp for each of an SM's four schedulers.
-  constexpr size_t slice_per_sm = 120;
-  const bool is_large = configuration.batch >= Job::streams * slice_per_sm * device.sm_count();
-  return is_large && workload.is_kem_op() && configuration.grid.is_auto() ? Job::streams : 1;
+DeviceProperties gpu_properties(unsigned sm_count) {
+  return {sm_count, std::bit_floor(filling_threads_per_sm * sm_count)};
 }
 
-void choose_paths(const Device& device, std::vector<Launch>& launches, std::optional<Path> path,
-                  size_t slices) {
-  // Past this, warps queue for an SM's shuffles for longer than a thread takes alone.
-  constexpr size_t sponges_per_sm = 18;
-  for (Launch& launch : launches) {
-    const size_t at_once = launch.threads * std::min(slices, Job::streams);
-    const bool has_few = at_once <= sponges_per_sm * device.sm_count();
-    if (launch.by_warp && (path ? path == Path::latency : has_few)) {
-      launch.kernel = *launch.by_warp;
-      launch.threads *= warp_size;
-      launch.is_by_warp = true;
-    }
+/// It poses as a very small GPU, so that test batches stride and are sliced. But it wants as many
+/// threads as a large one, so that they take the tiles that they would take there.
+DeviceProperties emulator_properties() { return {2, gpu_properties(128).threads_to_fill}; }
+
+size_t choose_slices(const Spec& spec, size_t batch, bool has_copies,
+                     const DeviceProperties& device, const Overrides& overrides) {
+  if (overrides.slices) {
+    return *overrides.slices;
   }
+  if (has_copies) {
+    return slices_with_copies(spec, batch);
+  }
+  // One kernel's last blocks then overlap the next one's first.
+  const bool is_large = batch >= Plan::overlapping_slices * slice_items_per_sm * device.sm_count;
+  return is_large && spec.role == Role::protocol && !overrides.grid ? Plan::overlapping_slices : 1;
 }
 
-std::optional<Path> path_taken(const std::vector<Launch>& launches) {
-  if (std::ranges::none_of(launches,
-                           [](const Launch& launch) { return launch.by_warp.has_value(); })) {
-    return std::nullopt;
+Schedule choose_schedule(const Plan& plan, DeviceModel& device, const Overrides& overrides) {
+  const size_t slices = plan.slice_count();
+  Schedule schedule{.slices = slices};
+  for (const Stage& stage : plan.stages()) {
+    const StageKernel chosen = choose_kernel(stage, slices, device.properties(), overrides.path);
+    const bool is_launched = chosen.kernel.host_call == nullptr;
+    schedule.stages.push_back(
+        {schedule_name(stage), chosen.mapping,
+         is_launched ? choose_shape(stage, chosen, slices, device, overrides) : Shape{}});
   }
-  return std::ranges::any_of(launches, &Launch::is_by_warp) ? Path::latency : Path::throughput;
+  if (slices == 1) {
+    choose_branches(plan.stages(), schedule.stages);
+  } else {
+    // A slice of low priority would starve if slices took turns in the streams.
+    schedule.is_staggered = slices <= Plan::overlapping_slices &&
+                            std::ranges::any_of(plan.stages(), &Stage::is_memory_bound);
+  }
+  return schedule;
 }
 
-void leave_room(Device& device, std::vector<Launch>& launches) {
-  for (Launch& launch : launches) {
-    if (launch.is_memory_bound) {
-      const size_t resident = device.prepare(launch.kernel, launch.shape.block).resident_blocks;
-      launch.shape.grid = std::min<size_t>(launch.shape.grid, divide_up(3 * resident, 4));
-    }
+std::optional<Path> path_of(const Schedule& schedule) {
+  const auto has = [&](Mapping mapping) {
+    return std::ranges::count(schedule.stages, mapping, &StageSchedule::mapping) > 0;
+  };
+  if (has(Mapping::warp)) {
+    return Path::latency;
   }
-}
-
-void follow(const std::vector<Launch>& model, std::vector<Launch>& launches) {
-  for (size_t i = 0; i < launches.size(); ++i) {
-    launches[i].kernel = model.at(i).kernel;
-    launches[i].shape = model[i].shape;
-  }
-}
-
-void choose_shapes(Device& device, std::vector<Launch>& launches, Amount grid, Amount block) {
-  for (Launch& launch : launches) {
-    launch.shape = launch.holds_method ? choose_shape(device, launch, grid, block)
-                                       : choose_shape(device, launch, {}, {});
-  }
+  return has(Mapping::thread) ? std::optional(Path::throughput) : std::nullopt;
 }
 
 }  // namespace pqbench

@@ -1,33 +1,36 @@
-// How a batch is laid over a device: its slices, and each stage's path and launch shape.
+// The rules that choose a schedule. They go by the device's properties, and know no GPU by name.
 #pragma once
 
-#include <vector>
+#include <optional>
 
-#include "harness/check/device.hpp"
-#include "harness/select/configurations.hpp"
+#include "runtime/device_model.hpp"
+#include "runtime/schedule.hpp"
 
 namespace pqbench {
 
-/// Copies, and the stages of a large KEM batch, gain from overlapping. A `grid` that is given means
-/// the whole batch, so it keeps it in one piece on the device.
-size_t choose_slices(const Device& device, const Configuration& configuration);
+/// Whether the stages that hash give each sponge a warp, or a thread.
+enum class Path : uint8_t { latency, throughput };
 
-/// With no path given, a stage gives each sponge a warp if it has too few to fill the device, in
-/// all the slices that run together.
-void choose_paths(const Device& device, std::vector<Launch>& launches, std::optional<Path> path,
-                  size_t slices = 1);
+/// What the caller has decided. The rules fill in the rest.
+struct Overrides {
+  std::optional<size_t> slices{};
+  std::optional<Path> path{};
+  /// Of the stages that hold the method. A grid is the whole batch's, unless `slices` is given.
+  std::optional<size_t> grid{};
+  std::optional<size_t> block{};
+};
 
-/// `latency` if any stage took it. Empty if none had the choice.
-std::optional<Path> path_taken(const std::vector<Launch>& launches);
+DeviceProperties gpu_properties(unsigned sm_count);
+DeviceProperties emulator_properties();
 
-/// Shrinks the grid of each memory-bound stage, so that another slice fits beside it on every SM.
-void leave_room(Device& device, std::vector<Launch>& launches);
+/// What to plan the batch with. `has_copies` if its buffers start and end on the host.
+size_t choose_slices(const Spec& spec, size_t batch, bool has_copies,
+                     const DeviceProperties& device, const Overrides& overrides = {});
 
-/// Gives the same stages, on other items, the model's kernels and shapes.
-void follow(const std::vector<Launch>& model, std::vector<Launch>& launches);
+/// Throws Unsupported for a launch shape that a stage cannot take.
+Schedule choose_schedule(const Plan& plan, DeviceModel& device, const Overrides& overrides = {});
 
-/// The method's stages take `grid` and `block`; the others, and `auto`, suit the batch and the
-/// device. Throws Unsupported for a shape that a stage cannot take.
-void choose_shapes(Device& device, std::vector<Launch>& launches, Amount grid, Amount block);
+/// `latency` if any stage takes it. Empty if none has the choice.
+std::optional<Path> path_of(const Schedule& schedule);
 
 }  // namespace pqbench

@@ -1,44 +1,17 @@
-// The `cuda` back end.
+// The `cuda` back end's memory. Its kernels share no code with those that they check.
 #include <cuda_runtime.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include "base/errors.hpp"
 #include "harness/check/device.hpp"
-#include "runtime/cuda/advice.hpp"
-#include "runtime/cuda/runner.hpp"
+#include "runtime/cuda/handles.hpp"
 
 namespace pqbench {
 namespace {
 
 using cuda::check;
-
-unsigned attribute(cudaDeviceAttr which, unsigned card) {
-  int value = 0;
-  check(cudaDeviceGetAttribute(&value, which, static_cast<int>(card)));
-  return value;
-}
-
-DeviceFacts describe_card(unsigned card) {
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, static_cast<int>(card)));
-  int driver = 0;
-  check(cudaDriverGetVersion(&driver));
-  std::array<char, 32> pci_address{};
-  check(cudaDeviceGetPCIBusId(pci_address.data(), pci_address.size(), static_cast<int>(card)));
-  // The clocks come from attributes because CUDA 13 dropped them from cudaDeviceProp.
-  return {.name = properties.name,
-          .memory_bytes = properties.totalGlobalMem,
-          .architecture = 10 * properties.major + properties.minor,
-          .sm_count = properties.multiProcessorCount,
-          .sm_clock_mhz = attribute(cudaDevAttrClockRate, card) / 1000,
-          .memory_clock_mhz = attribute(cudaDevAttrMemoryClockRate, card) / 1000,
-          .l2_bytes = properties.l2CacheSize,
-          .driver_version = driver,
-          .pci_address = pci_address.data()};
-}
 
 /// Calls `visit(i, i % period)` for every i < count, with two divisions a thread in all.
 template <class Visit>
@@ -91,63 +64,30 @@ bool is_in_whole_words(const Region& region) {
 }
 
 /// Everything is ordered by the default stream, as it was called.
-class Card final : public Device {
+class Gpu final : public Device {
  public:
-  explicit Card(unsigned index) : index_(index), facts_(describe_card(index)) {
-    check(cudaSetDevice(static_cast<int>(index)));
-    cudaFuncAttributes attributes{};
-    const cudaError_t status = cudaFuncGetAttributes(&attributes, fill_kernel<uint8_t>);
-    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
-      throw DeviceError(
-          wrong_architecture_advice(facts_.name, *facts_.architecture, PQ_ARCHITECTURES));
-    }
-    if (status == cudaErrorUnsupportedPtxVersion) {
-      throw DeviceError(old_driver_advice(*facts_.driver_version, CUDART_VERSION));
-    }
-    check(status);
-    flush_buffer_ = allocate(flush_bytes(), Place::device);
-    first_mismatch_ = allocate(sizeof(MismatchKey), Place::device);
-  }
+  explicit Gpu(unsigned index)
+      : executor_(make_cuda_executor(index)),
+        first_mismatch_(allocate(sizeof(MismatchKey), Place::device)) {}
 
-  unsigned sm_count() const override { return *facts_.sm_count; }
+  Executor& executor() override { return *executor_; }
 
-  KernelFacts prepare(const Kernel& kernel, unsigned block) override {
-    cudaFuncAttributes attributes{};
-    check(cudaFuncGetAttributes(&attributes, kernel.gpu_entry));
-    if (static_cast<unsigned>(attributes.ptxVersion) < kernel.traits.min_architecture) {
-      throw Unsupported("the method needs sm_" + std::to_string(kernel.traits.min_architecture) +
-                        "; the card is sm_" + std::to_string(*facts_.architecture) +
-                        " and runs code built for sm_" + std::to_string(attributes.ptxVersion));
-    }
-    const size_t shared = kernel.traits.shared_bytes(block);
-    const unsigned most_shared = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, index_);
-    if (shared > most_shared) {
-      throw Unsupported("a block of " + std::to_string(block) + " needs " + std::to_string(shared) +
-                        " bytes of shared memory; the card has " + std::to_string(most_shared));
-    }
-    check(cudaFuncSetAttribute(kernel.gpu_entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(most_shared)));
-    int blocks_per_sm = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_sm, kernel.gpu_entry,
-                                                        static_cast<int>(block), shared));
-    if (blocks_per_sm == 0) {
-      throw Unsupported("a block of " + std::to_string(block) + " does not fit on an SM");
-    }
-    return {.registers = attributes.numRegs, .resident_blocks = blocks_per_sm * sm_count()};
-  }
+  /// By the name that means the same under any compiler flags.
+  Stream stream() const override { return cudaStreamLegacy; }
+
+  void wait() override { check(cudaDeviceSynchronize()); }
 
   Memory allocate(size_t bytes, Place place) override {
-    const bool on_card = place == Place::device;
+    const bool on_gpu = place == Place::device;
     void* memory = nullptr;
-    const cudaError_t status =
-        on_card ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+    const cudaError_t status = on_gpu ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
-      cudaGetLastError();  // Clears it: the card is still usable.
-      throw Unsupported(on_card ? "the batch does not fit in the card's memory"
-                                : "the batch does not fit in pinned host memory");
+      cudaGetLastError();  // Clears it: the GPU is still usable.
+      throw Unsupported(on_gpu ? "the batch does not fit in the GPU's memory"
+                               : "the batch does not fit in pinned host memory");
     }
     check(status);
-    return {static_cast<std::byte*>(memory), on_card ? cudaFree : cudaFreeHost};
+    return {static_cast<std::byte*>(memory), on_gpu ? cudaFree : cudaFreeHost};
   }
 
   void copy(const Copy& copy) override {
@@ -182,52 +122,20 @@ class Card final : public Device {
     return Mismatch{key >> offset_bits, key % (MismatchKey{1} << offset_bits)};
   }
 
-  void flush_cache() override { check(cudaMemsetAsync(flush_buffer_.get(), 0, flush_bytes())); }
-
-  std::vector<double> run(const Job& job, Clock clock) override { return runner_.run(job, clock); }
-
  private:
   static constexpr unsigned block_threads = 256;
 
   unsigned blocks_for(const Region& region) const {
-    return std::min<size_t>(region.bytes / (8 * block_threads) + 1, 8 * sm_count());
+    return std::min<size_t>(region.bytes / (8 * block_threads) + 1,
+                            8 * executor_->properties().sm_count);
   }
 
-  /// Twice the cache, since its replacement is not strictly by age.
-  size_t flush_bytes() const { return 2 * *facts_.l2_bytes; }
-
-  unsigned index_;
-  DeviceFacts facts_;
-  Memory flush_buffer_;
+  std::unique_ptr<Executor> executor_;
   Memory first_mismatch_;
-  cuda::Runner runner_;
 };
 
 }  // namespace
 
-std::vector<DeviceFacts> describe_cards() {
-  int driver = 0;
-  cudaDriverGetVersion(&driver);  // Leaves 0 where there is no driver.
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaErrorNoDevice || status == cudaErrorStubLibrary ||
-      (status == cudaErrorInsufficientDriver && driver == 0)) {
-    return {};
-  }
-  if (status == cudaErrorInsufficientDriver) {
-    throw DeviceError(old_driver_advice(driver, CUDART_VERSION));
-  }
-  check(status);
-  std::vector<DeviceFacts> cards;
-  for (int card = 0; card < count; ++card) {
-    cards.push_back(describe_card(card));
-  }
-  return cards;
-}
-
-/// The default stream, by the name that means the same under any compiler flags.
-void* timed_stream() { return cudaStreamLegacy; }
-
-std::unique_ptr<Device> open_card(unsigned index) { return std::make_unique<Card>(index); }
+std::unique_ptr<Device> open_gpu(unsigned index) { return std::make_unique<Gpu>(index); }
 
 }  // namespace pqbench

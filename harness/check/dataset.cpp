@@ -34,12 +34,12 @@ void store(const std::vector<Buffer>& buffers, const Record& record, size_t inde
 
 template <class Make>
 Dataset collect(const Workload& workload, size_t count, Make make_record) {
-  Dataset dataset{&workload, count, allocate(workload.inputs, count),
-                  allocate(workload.outputs, count)};
+  Dataset dataset{&workload, count, allocate(workload.spec.inputs, count),
+                  allocate(workload.spec.outputs, count)};
   parallel_for(count, [&](size_t index) {
     const Record record = make_record(index);
-    store(workload.inputs, record, index, dataset.inputs);
-    store(workload.outputs, record, index, dataset.outputs);
+    store(workload.spec.inputs, record, index, dataset.inputs);
+    store(workload.spec.outputs, record, index, dataset.outputs);
   });
   return dataset;
 }
@@ -47,11 +47,11 @@ Dataset collect(const Workload& workload, size_t count, Make make_record) {
 }  // namespace
 
 Dataset make_pool(const Workload& workload, uint64_t seed, size_t count) {
-  if (count * workload.bytes_moved() > usable_memory() / 4) {
+  if (count * workload.spec.bytes_moved() > usable_memory() / 4) {
     throw Unsupported("the pool does not fit in the host's memory");
   }
   return collect(workload, count, [&](size_t index) {
-    Record inputs = workload.make_input(seed, index);
+    Record inputs = workload.oracle.make_input(seed, index);
     Record record = expected_outputs(workload, inputs);
     record.merge(inputs);
     return record;
@@ -61,7 +61,7 @@ Dataset make_pool(const Workload& workload, uint64_t seed, size_t count) {
 Dataset make_dataset(const Workload& workload, std::span<const Record> records) {
   return collect(workload, records.size(), [&](size_t index) {
     Record record = records[index];
-    if (!std::ranges::all_of(workload.outputs,
+    if (!std::ranges::all_of(workload.spec.outputs,
                              [&](const Buffer& buffer) { return record.contains(buffer.name); })) {
       record.merge(expected_outputs(workload, record));
     }

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "schemes/common/reference/oracle.hpp"
+#include "schemes/common/reference/workloads.hpp"
 
 namespace pqbench {
 

@@ -45,7 +45,7 @@ Json run_cases(Bench& bench, const OpenSuite& open, const Task& task) {
   std::vector<size_t> replayed;
   for (const size_t index : task.cases) {
     const Record& record = open.records[index];
-    if (const auto wrong = find_wrong_length(workload.scheme, record)) {
+    if (const auto wrong = find_wrong_length(workload.spec.scheme, record)) {
       if (const auto verdict = judge_wrong_length(record, *wrong)) {
         failures.push_back({index, *verdict});
       }
@@ -54,7 +54,7 @@ Json run_cases(Bench& bench, const OpenSuite& open, const Task& task) {
     replayed.push_back(index);
     records.push_back(record);
     // A key check gives one key of the two. The other is zeros, and the reference judges it.
-    for (const Buffer& buffer : workload.inputs) {
+    for (const Buffer& buffer : workload.spec.inputs) {
       records.back().emplace(buffer.name, Bytes(buffer.bytes));
     }
   }
@@ -81,7 +81,7 @@ OpenSuite open_suite(const Suite& suite, const std::set<std::string>& schemes) {
 
 std::vector<size_t> cases_for(const OpenSuite& open, const Workload& workload) {
   std::vector<size_t> cases;
-  if (workload.kem && workload.scheme == open.report.scheme) {
+  if (workload.oracle.kat && workload.spec.scheme == open.report.scheme) {
     for (size_t index = 0; index < open.records.size(); ++index) {
       if (can_test(workload, open.suite->cases[index], open.records[index])) {
         cases.push_back(index);
@@ -113,7 +113,7 @@ FileReport check_files(const std::vector<Suite>& suites,
                        const std::function<void(size_t, size_t, const std::string&)>& on_progress) {
   std::set<std::string> schemes;
   for (const Configuration& configuration : configurations) {
-    schemes.insert(configuration.implementation->workload->scheme);
+    schemes.insert(configuration.implementation->spec().scheme);
   }
   std::vector<OpenSuite> open;
   std::vector<Task> tasks;

@@ -1,28 +1,23 @@
-// The `cpu` and `emulator` back ends, whose device is the host.
+// The memory of the `cpu` and `emulator` back ends, whose device is the host.
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 #include <fstream>
 #include <new>
-#include <utility>
 
 #include "base/errors.hpp"
 #include "base/host_memory.hpp"
-#include "base/parallel.hpp"
 #include "harness/check/device.hpp"
-#include "kernels/hw/emulated/emulator.hpp"
 
 namespace pqbench {
 namespace {
 
-class HostDevice : public Device {
+class HostDevice final : public Device {
  public:
-  /// The emulator poses as a very small card.
-  [[nodiscard]] unsigned sm_count() const override { return 2; }
+  explicit HostDevice(Backend backend) : executor_(make_host_executor(backend)) {}
 
-  KernelFacts prepare(const Kernel& /*kernel*/, unsigned /*block*/) override {
-    return {.resident_blocks = sm_count()};
-  }
+  Executor& executor() override { return *executor_; }
+  [[nodiscard]] Stream stream() const override { return nullptr; }
+  void wait() override {}
 
   Memory allocate(size_t bytes, Place /*place*/) override {
     constexpr std::align_val_t alignment{256};
@@ -63,62 +58,11 @@ class HostDevice : public Device {
     return std::nullopt;
   }
 
-  /// The reference is bound by arithmetic, and a process cannot flush the processor's caches.
-  void flush_cache() override {}
-
-  /// The host has no copies to make, and the reference has one stage: both clocks read the same.
-  std::vector<double> run(const Job& job, Clock /*clock*/) override {
-    const auto start = std::chrono::steady_clock::now();
-    execute(job);
-    const std::chrono::duration<double, std::nano> elapsed =
-        std::chrono::steady_clock::now() - start;
-    return {elapsed.count()};
-  }
-
  private:
-  virtual void execute(const Job& job) {
-    for (const Slice& slice : job.slices) {
-      for (const Launch& launch : slice.launches) {
-        launch.kernel.host_entry(launch.arguments.data());
-      }
-    }
-  }
-
+  std::unique_ptr<Executor> executor_;
   size_t budget_ = usable_memory() / 4 * 3;
   size_t allocated_ = 0;
 };
-
-#ifdef PQ_HAS_EMULATOR
-/// Runs successive jobs in opposite thread orders, and their branches as early and as late as they
-/// may come, so that a missing barrier or join shows.
-class EmulatedDevice final : public HostDevice {
-  void execute(const Job& job) override {
-    const bool is_early = jobs_++ % 2 == 0;
-    const auto order = is_early ? emulator::Order::ascending : emulator::Order::descending;
-    std::vector<const Launch*> put_off;
-    const auto join = [&] {
-      for (const Launch* launch : std::exchange(put_off, {})) {
-        emulator::run(*launch, order);
-      }
-    };
-    for (const Slice& slice : job.slices) {
-      for (const Launch& launch : slice.launches) {
-        if (launch.joins) {
-          join();
-        }
-        if (is_early || launch.branch == 0) {
-          emulator::run(launch, order);
-        } else {
-          put_off.push_back(&launch);
-        }
-      }
-      join();
-    }
-  }
-
-  unsigned jobs_ = 0;
-};
-#endif
 
 }  // namespace
 
@@ -136,15 +80,7 @@ DeviceFacts describe_processor() {
 }
 
 std::unique_ptr<Device> open_host_device(Backend backend) {
-  if (backend == Backend::cpu) {
-    return std::make_unique<HostDevice>();
-  }
-#ifdef PQ_HAS_EMULATOR
-  return std::make_unique<EmulatedDevice>();
-#else
-  throw DeviceError(
-      "this build has no emulator: install Boost.Context (libboost-context-dev) and build again");
-#endif
+  return std::make_unique<HostDevice>(backend);
 }
 
 }  // namespace pqbench

@@ -8,15 +8,15 @@ namespace {
 using Verdicts = std::vector<std::optional<std::string>>;
 
 Verdicts replay_batch(Device& device, const Implementation& implementation,
-                      std::span<const Record> records, const Shaper& shape) {
+                      std::span<const Record> records, const Scheduler& scheduler) {
   const size_t count = records.size();
-  Trial trial(device, implementation, make_dataset(*implementation.workload, records), count,
-              count);
-  shape(trial.launches());
+  Checker checker(device, implementation, make_dataset(*implementation.workload, records), count,
+                  count);
+  const Schedule schedule = scheduler(checker.plan());
   const int thread_orders = implementation.backend == Backend::emulator ? 2 : 1;
   for (int run = 0; run < thread_orders; ++run) {
-    if (const auto fault = trial.run(Clock::whole_job, /*flush_cache=*/false).fault) {
-      Verdicts verdicts = trial.wrong_items();
+    if (const auto fault = checker.run(schedule)) {
+      Verdicts verdicts = checker.wrong_items();
       // A stray write belongs to no record, and spoils them all.
       if (verdicts == Verdicts(count)) {
         std::ranges::fill(verdicts, fault);
@@ -30,12 +30,12 @@ Verdicts replay_batch(Device& device, const Implementation& implementation,
 }  // namespace
 
 Verdicts replay(Device& device, const Implementation& implementation,
-                std::span<const Record> records, const Shaper& shape) {
-  const bool shares_key = std::ranges::any_of(implementation.workload->inputs, &Buffer::shared);
+                std::span<const Record> records, const Scheduler& scheduler) {
+  const bool shares_key = implementation.spec().shares_key();
   const size_t step = shares_key ? 1 : records.size();
   Verdicts verdicts;
   for (size_t first = 0; first < records.size(); first += step) {
-    std::ranges::move(replay_batch(device, implementation, records.subspan(first, step), shape),
+    std::ranges::move(replay_batch(device, implementation, records.subspan(first, step), scheduler),
                       std::back_inserter(verdicts));
   }
   return verdicts;

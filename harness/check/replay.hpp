@@ -3,16 +3,15 @@
 
 #include <functional>
 
-#include "harness/check/trial.hpp"
+#include "harness/check/checker.hpp"
 
 namespace pqbench {
 
-/// Gives each launch of a job its shape.
-using Shaper = std::function<void(std::vector<Launch>&)>;
+using Scheduler = std::function<Schedule(const Plan&)>;
 
 /// For each record, what was wrong, if anything. Under `keys=shared` they run a key at a time.
 std::vector<std::optional<std::string>> replay(Device& device, const Implementation& implementation,
                                                std::span<const Record> records,
-                                               const Shaper& shape);
+                                               const Scheduler& scheduler);
 
 }  // namespace pqbench

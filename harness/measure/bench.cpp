@@ -15,6 +15,8 @@
 namespace pqbench {
 namespace {
 
+constexpr int warm_up_runs = 2;
+
 /// Runs with an event between stages. They are apart from the samples, since events cost time.
 constexpr int stage_runs = 3;
 
@@ -24,44 +26,47 @@ struct WrongOutput : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-std::vector<double> run_or_throw(Trial& trial, Clock clock, bool flush_cache) {
-  Trial::Outcome outcome = trial.run(clock, flush_cache);
-  if (outcome.fault) {
-    throw WrongOutput(*outcome.fault);
+void throw_if(const std::optional<std::string>& fault) {
+  if (fault) {
+    throw WrongOutput(*fault);
   }
-  return std::move(outcome.times_ns);
 }
 
-void run_untimed(Trial& trial, size_t runs) {
-  for (size_t run = 0; run < runs; ++run) {
-    run_or_throw(trial, Clock::whole_job, false);
-  }
+/// Every run of the timer goes through this.
+template <class Run>
+void checked(Checker& checker, Run run) {
+  checker.poison();
+  run();
+  heartbeat();
+  throw_if(checker.find_fault());
 }
 
 }  // namespace
 
 size_t known_answers_replayed(const Implementation& implementation) {
-  const Workload& workload = *implementation.workload;
-  if (!workload.kem) {
+  const Oracle& oracle = implementation.oracle();
+  if (!oracle.kat) {
     return 0;
   }
-  return implementation.backend == Backend::emulator ? workload.emulated_answers
+  return implementation.backend == Backend::emulator ? oracle.effort.emulated_answers
                                                      : known_answer_count;
 }
 
 size_t pool_size(const Configuration& configuration, const Settings& settings) {
   return std::min(configuration.batch,
-                  settings.pool.value_or(configuration.implementation->workload->pool));
+                  settings.pool.value_or(configuration.implementation->oracle().effort.pool));
 }
 
-Bench::Bench(Backend backend, const Settings& settings)
+Bench::Bench(Backend backend, const Settings& settings, const Peaks& peaks)
     : backend_(backend),
       settings_(settings),
-      device_(backend == Backend::cuda ? open_card(settings.device) : open_host_device(backend)) {
+      peaks_(peaks),
+      device_(open_device(backend, settings.device)),
+      timer_(backend == Backend::cuda ? make_gpu_timer(*device_) : make_host_timer(*device_)) {
   if (backend == Backend::cuda) {
-    const DeviceFacts card = describe_cards().at(settings.device);
-    sensors_.emplace(*card.pci_address);
-    rated_mhz_ = *card.sm_clock_mhz;
+    const DeviceFacts gpu = describe_gpus().at(settings.device);
+    sensors_.emplace(*gpu.pci_address);
+    rated_mhz_ = *gpu.sm_clock_mhz;
   } else if (!settings.path) {
     settings_.path = Path::throughput;  // The emulator is slowest at what a warp does together.
   }
@@ -79,11 +84,13 @@ std::vector<std::optional<std::string>> Bench::replay_records(const Configuratio
   std::vector<std::optional<std::string>> verdicts(records.size());
   for (const std::optional<Path> path : paths_checked()) {
     bool has_paths = false;
-    const auto latest = replay(*device_, *configuration.implementation, records,
-                               [&](std::vector<Launch>& launches) {
-                                 shape(configuration, path, launches, 1);
-                                 has_paths = path_taken(launches).has_value();
-                               });
+    const auto latest =
+        replay(*device_, *configuration.implementation, records, [&](const Plan& plan) {
+          Schedule schedule =
+              choose_schedule(plan, device_->executor(), overrides(configuration, path));
+          has_paths = path_of(schedule).has_value();
+          return schedule;
+        });
     std::ranges::transform(
         verdicts, latest, verdicts.begin(),
         [](const auto& earlier, const auto& later) { return earlier ? earlier : later; });
@@ -96,12 +103,17 @@ std::vector<std::optional<std::string>> Bench::replay_records(const Configuratio
 
 Measurement Bench::run(const Configuration& configuration, Purpose purpose) {
   if (purpose != Purpose::check) {
-    return run_on_path(configuration, purpose, settings_.path);
+    Measurement measurement = run_on_path(configuration, purpose, settings_.path);
+    if (backend_ == Backend::cuda) {
+      measurement.limit = find_limit(peaks_, *configuration.implementation, settings_.warm);
+    }
+    return measurement;
   }
   Measurement measurement;
   for (const std::optional<Path> path : paths_checked()) {
     measurement = run_on_path(configuration, purpose, path);
-    if (measurement.status != Status::ok || !measurement.path) {
+    if (measurement.status != Status::ok || !measurement.schedule ||
+        !path_of(*measurement.schedule)) {
       break;
     }
   }
@@ -112,50 +124,34 @@ Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpo
                                std::optional<Path> path) {
   const Implementation& implementation = *configuration.implementation;
   const size_t distinct = pool_size(configuration, settings_);
-  // A plug-in's stage knows only the timed stream, and the reference has no stages to overlap.
-  const size_t slices = implementation.has_shapes()
-                            ? settings_.slices.value_or(choose_slices(*device_, configuration))
-                            : 1;
+  Executor& executor = device_->executor();
+  const Overrides given = overrides(configuration, path);
   Measurement measurement;
   try {
-    Trial trial(*device_, implementation, pool(*implementation.workload, distinct), distinct,
-                configuration.batch, slices);
-    std::vector<Launch>& launches = trial.launches();
-    shape(configuration, path, launches, trial.job().slices.size());
-    for (Slice& slice : trial.job().slices) {
-      follow(launches, slice.launches);
-    }
-    measurement.stages = describe_stages(implementation, trial.job().slices.front());
-    measurement.path = path_taken(launches);
-    if (implementation.has_shapes()) {
-      measurement.slices = trial.job().slices.size();
-    }
+    Checker checker(*device_, implementation, pool(*implementation.workload, distinct), distinct,
+                    configuration.batch,
+                    choose_slices(implementation.spec(), configuration.batch,
+                                  implementation.from_host, executor.properties(), given));
+    const Job job = checker.job(choose_schedule(checker.plan(), executor, given));
+    describe(implementation, job, measurement);
     if (backend_ != Backend::cpu) {
-      measurement.device_bytes = trial.device_bytes();
+      measurement.device_bytes = checker.device_bytes();
     }
-    if (const auto method = std::ranges::find_if(launches, &Launch::holds_method);
-        method != launches.end()) {
-      measurement.shape = method->shape;
-    }
-
-    if (implementation.workload->kem) {
+    if (implementation.oracle().kat) {
       measurement.kat_passed = false;
-      pass_known_answers(implementation, launches);
+      pass_known_answers(implementation, job.schedule);
       measurement.kat_passed = true;
     }
-    // These two warm a card up, and are the emulator's two thread orders.
-    run_untimed(trial, 2);
-    if (purpose == Purpose::profile) {
-      run_or_throw(trial, Clock::profiler, !settings_.warm);
-    } else if (purpose == Purpose::measure) {
-      if (backend_ == Backend::emulator) {
-        run_untimed(trial, settings_.stopping.min_samples);
-      } else {
-        sample(trial, measurement);
-        if (const std::optional<double> joules = joules_of_run(trial)) {
-          measurement.joules_per_op = *joules / static_cast<double>(configuration.batch);
-        }
+    if (purpose == Purpose::check || backend_ == Backend::emulator) {
+      // The emulator has two orders, and is never timed.
+      const size_t runs = 2 + (purpose == Purpose::measure ? settings_.stopping.min_samples : 0);
+      for (size_t run = 0; run < runs; ++run) {
+        throw_if(checker.run(job.schedule));
       }
+    } else {
+      time(checker, job, purpose, measurement);
+    }
+    if (purpose == Purpose::measure) {
       measurement.counts = counts(implementation);
     }
   } catch (const WrongOutput& error) {
@@ -170,41 +166,44 @@ Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpo
   return measurement;
 }
 
-void Bench::shape(const Configuration& configuration, std::optional<Path> path,
-                  std::vector<Launch>& launches, size_t slices) {
-  if (!configuration.implementation->has_shapes()) {
-    return;
-  }
-  choose_paths(*device_, launches, path, slices);
-  choose_shapes(*device_, launches, configuration.grid, configuration.block);
-  if (slices > 1 && configuration.grid.is_auto()) {
-    leave_room(*device_, launches);
-  }
+Overrides Bench::overrides(const Configuration& configuration, std::optional<Path> path) const {
+  Overrides given = configuration.overrides(settings_, device_->executor().properties().sm_count);
+  given.path = path;
+  return given;
 }
 
-std::vector<StageMeasurement> Bench::describe_stages(const Implementation& implementation,
-                                                     const Slice& slice) {
-  std::vector<StageMeasurement> stages;
-  if (!slice.copies_in.empty()) {
-    stages.push_back({.name = "copy-in"});
-  }
-  for (const Launch& launch : slice.launches) {
-    StageMeasurement& stage = stages.emplace_back(StageMeasurement{.name = launch.name});
-    if (implementation.has_shapes()) {
-      stage.shape = launch.shape;
-      stage.registers = device_->prepare(launch.kernel, launch.shape.block).registers;
-      stage.shared_bytes = launch.kernel.traits.shared_bytes(launch.shape.block);
+void Bench::describe(const Implementation& implementation, const Job& job,
+                     Measurement& measurement) {
+  const auto add_copies = [&](const char* name) {
+    if (implementation.from_host) {
+      measurement.stages.push_back({name, StageKind::copy, Unit::bus});
     }
+  };
+  add_copies("copy-in");
+  for (size_t i = 0; i < job.schedule.stages.size(); ++i) {
+    const Stage& planned = job.plan.stages()[i];
+    const Shape shape = job.schedule.stages[i].shape;
+    const Kernel& kernel = planned.find(job.schedule.stages[i].mapping)->kernel;
+    StageMeasurement stage{planned.name, planned.kind, kernel.traits.unit};
+    if (implementation.has_schedule()) {
+      stage.shape = shape;
+      stage.registers = device_->executor().examine(kernel, shape.block).registers;
+      stage.shared_bytes = kernel.traits.shared_bytes(shape.block);
+    }
+    if (planned.holds_method && !measurement.shape) {
+      measurement.shape = shape;
+    }
+    measurement.stages.push_back(stage);
   }
-  if (!slice.copies_out.empty()) {
-    stages.push_back({.name = "copy-out"});
+  add_copies("copy-out");
+  if (implementation.has_schedule()) {
+    measurement.schedule = job.schedule;
   }
-  return stages;
 }
 
-void Bench::pass_known_answers(const Implementation& implementation,
-                               const std::vector<Launch>& timed) {
-  const std::string& scheme = implementation.workload->scheme;
+/// They run as one slice, with the kernels and launch shapes that will be timed.
+void Bench::pass_known_answers(const Implementation& implementation, const Schedule& timed) {
+  const std::string& scheme = implementation.spec().scheme;
   if (!known_answers_.contains(scheme)) {
     known_answers_[scheme] = make_known_answers(scheme);
   }
@@ -213,8 +212,9 @@ void Bench::pass_known_answers(const Implementation& implementation,
     throw WrongOutput("the reference's known answers do not have the published digest");
   }
   const auto records = std::span(answers.records).first(known_answers_replayed(implementation));
-  const auto verdicts = replay(*device_, implementation, records,
-                               [&](std::vector<Launch>& launches) { follow(timed, launches); });
+  const auto verdicts = replay(*device_, implementation, records, [&](const Plan& /*plan*/) {
+    return Schedule{.stages = timed.stages};
+  });
   for (size_t count = 0; count < verdicts.size(); ++count) {
     if (const auto& verdict = verdicts[count]) {
       throw WrongOutput(fmt::format("known answer {}: {}", count, *verdict));
@@ -222,55 +222,73 @@ void Bench::pass_known_answers(const Implementation& implementation,
   }
 }
 
-/// The measurement gets its times only once every run has passed.
-void Bench::sample(Trial& trial, Measurement& measurement) const {
+void Bench::time(Checker& checker, const Job& job, Purpose purpose,
+                 Measurement& measurement) const {
+  timer_->load(job);
+  for (int run = 0; run < warm_up_runs; ++run) {
+    checked(checker, [&] { timer_->time_ns(/*cold=*/false); });
+  }
+  if (purpose == Purpose::profile) {
+    return checked(checker, [&] { timer_->profile(!settings_.warm); });
+  }
+  sample(checker, measurement);
+  time_stages(checker, job, measurement);
+  if (const std::optional<double> joules = joules_of_run(checker)) {
+    measurement.joules_per_op = *joules / static_cast<double>(job.plan.batch());
+  }
+}
+
+void Bench::sample(Checker& checker, Measurement& measurement) const {
   const auto start = std::chrono::steady_clock::now();
   const auto wall_s = [&] {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
-  Samples samples;
+  Samples& samples = measurement.samples;
   auto watch = sensors_ ? std::optional(ClockWatch(*sensors_, rated_mhz_)) : std::nullopt;
   while (!samples.are_enough(settings_.stopping, wall_s())) {
-    samples.add(run_or_throw(trial, Clock::whole_job, !settings_.warm).front());
+    checked(checker, [&] { samples.add(timer_->time_ns(!settings_.warm)); });
     if (watch) {
       watch->look();
     }
   }
-
-  std::vector<Samples> by_stage(measurement.stages.size());
-  if (by_stage.size() == 1) {
-    by_stage.front() = samples;
-  }
-  for (int run = 0; by_stage.size() > 1 && run < stage_runs; ++run) {
-    const std::vector<double> times_ns = run_or_throw(trial, Clock::each_stage, !settings_.warm);
-    for (size_t i = 0; i < by_stage.size(); ++i) {
-      by_stage[i].add(times_ns.at(i));
-    }
-  }
-  for (size_t i = 0; i < by_stage.size(); ++i) {
-    measurement.stages[i].median_ns = by_stage[i].median_ns();
-  }
-  measurement.samples = std::move(samples);
   if (watch) {
     measurement.sm_clock_mhz = watch->median_mhz();
     measurement.throttled = watch->throttled();
   }
 }
 
+void Bench::time_stages(Checker& checker, const Job& job, Measurement& measurement) const {
+  std::vector<StageMeasurement>& stages = measurement.stages;
+  if (stages.size() == 1) {
+    stages.front().median_ns = measurement.samples.median_ns();
+    return;
+  }
+  const size_t first_step = stages.size() == job.step_count() ? 0 : 1;
+  std::vector<Samples> by_stage(stages.size());
+  for (int run = 0; run < stage_runs; ++run) {
+    checked(checker, [&] {
+      const std::vector<double> times_ns = timer_->step_times_ns(!settings_.warm);
+      for (size_t i = 0; i < stages.size(); ++i) {
+        by_stage[i].add(times_ns.at(first_step + i));
+      }
+    });
+  }
+  for (size_t i = 0; i < stages.size(); ++i) {
+    stages[i].median_ns = by_stage[i].median_ns();
+  }
+}
+
 /// Checking would be counted too, so these runs go back to back, and the last is checked.
-std::optional<double> Bench::joules_of_run(Trial& trial) const {
+std::optional<double> Bench::joules_of_run(Checker& checker) const {
   if (!settings_.energy || !sensors_ || !sensors_->energy_joules()) {
     return std::nullopt;
   }
-  trial.poison();
   const auto run = [&] {
-    device_->run(trial.job(), Clock::whole_job);
+    timer_->time_ns(/*cold=*/false);
     heartbeat();
   };
-  const std::optional<double> joules = measure_joules(*sensors_, run, energy_window);
-  if (const auto fault = trial.find_fault()) {
-    throw WrongOutput(*fault);
-  }
+  std::optional<double> joules;
+  checked(checker, [&] { joules = measure_joules(*sensors_, run, energy_window); });
   return joules;
 }
 

@@ -1,12 +1,13 @@
-// Verifies and times configurations on one device.
+// Takes a configuration through planning, scheduling, the checker and the timer, on one device.
 #pragma once
 
 #include <map>
 #include <memory>
 
-#include "harness/check/trial.hpp"
+#include "harness/check/checker.hpp"
 #include "harness/measure/measurement.hpp"
 #include "harness/measure/sensors.hpp"
+#include "harness/measure/timer.hpp"
 #include "harness/select/configurations.hpp"
 #include "kat/known_answers.hpp"
 
@@ -14,14 +15,14 @@ namespace pqbench {
 
 enum class Purpose : uint8_t {
   measure,
-  check,    ///< The same checks, untimed, on as few runs as they need. A card checks both paths.
+  check,    ///< The same checks, untimed, on as few runs as they need. A GPU checks both paths.
   profile,  ///< The checks, and then one run that a profiler sees.
 };
 
 class Bench {
  public:
   /// Opens the device, so it belongs in a worker process.
-  Bench(Backend backend, const Settings& settings);
+  Bench(Backend backend, const Settings& settings, const Peaks& peaks = {});
 
   /// Throws DeviceError after a fault, when the process can do no more.
   Measurement run(const Configuration& configuration, Purpose purpose);
@@ -34,20 +35,23 @@ class Bench {
   [[nodiscard]] std::vector<std::optional<Path>> paths_checked() const;
   Measurement run_on_path(const Configuration& configuration, Purpose purpose,
                           std::optional<Path> path);
-  void shape(const Configuration& configuration, std::optional<Path> path,
-             std::vector<Launch>& launches, size_t slices);
-  std::vector<StageMeasurement> describe_stages(const Implementation& implementation,
-                                                const Slice& slice);
-  void pass_known_answers(const Implementation& implementation, const std::vector<Launch>& timed);
-  void sample(Trial& trial, Measurement& measurement) const;
-  [[nodiscard]] std::optional<double> joules_of_run(Trial& trial) const;
+  [[nodiscard]] Overrides overrides(const Configuration& configuration,
+                                    std::optional<Path> path) const;
+  void describe(const Implementation& implementation, const Job& job, Measurement& measurement);
+  void pass_known_answers(const Implementation& implementation, const Schedule& timed);
+  void time(Checker& checker, const Job& job, Purpose purpose, Measurement& measurement) const;
+  void sample(Checker& checker, Measurement& measurement) const;
+  void time_stages(Checker& checker, const Job& job, Measurement& measurement) const;
+  [[nodiscard]] std::optional<double> joules_of_run(Checker& checker) const;
   const std::optional<Counts>& counts(const Implementation& implementation);
   const Dataset& pool(const Workload& workload, size_t count);
 
   Backend backend_;
   Settings settings_;
+  Peaks peaks_;
   std::unique_ptr<Device> device_;
-  std::optional<Sensors> sensors_;  ///< A card's.
+  std::unique_ptr<Timer> timer_;
+  std::optional<Sensors> sensors_;  ///< A GPU's.
   unsigned rated_mhz_ = 0;
   std::map<std::string, KnownAnswers> known_answers_;
   std::map<const Implementation*, std::optional<Counts>> counts_;
@@ -57,15 +61,17 @@ class Bench {
 /// A Bench for each back end that a run meets, opened when it is first needed.
 class Benches {
  public:
-  explicit Benches(const Settings& settings) : settings_(settings) {}
+  explicit Benches(const Settings& settings, const Peaks& peaks = {})
+      : settings_(settings), peaks_(peaks) {}
 
   Bench& of(const Configuration& configuration) {
     const Backend backend = configuration.implementation->backend;
-    return benches_.try_emplace(backend, backend, settings_).first->second;
+    return benches_.try_emplace(backend, backend, settings_, peaks_).first->second;
   }
 
  private:
   const Settings& settings_;
+  Peaks peaks_;
   std::map<Backend, Bench> benches_;
 };
 

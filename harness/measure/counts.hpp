@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/measure/measurement.hpp"
-#include "runtime/planner.hpp"
+#include "harness/select/implementations.hpp"
 
 namespace pqbench {
 

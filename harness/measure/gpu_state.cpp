@@ -30,7 +30,7 @@ std::optional<Step> next_step(const Sensors& sensors, Seconds patience) {
 }
 
 std::optional<double> mean_watts(const Sensors& sensors, Seconds window) {
-  std::this_thread::sleep_for(window / 4);  // For the card to reach its power under this load.
+  std::this_thread::sleep_for(window / 4);  // For the GPU to reach its power under this load.
   const std::optional<Step> first = next_step(sensors, window);
   if (!first) {
     return std::nullopt;

@@ -1,4 +1,4 @@
-// What a card's sensors say of a measurement.
+// What a GPU's sensors say of a measurement.
 #pragma once
 
 #include <chrono>

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/select/settings.hpp"
-#include "kernels/hw/kernel.hpp"
+#include "harness/measure/peaks.hpp"
+#include "harness/measure/samples.hpp"
+#include "runtime/schedule.hpp"
 
 namespace pqbench {
 
@@ -14,6 +15,8 @@ enum class Status : uint8_t { ok, incorrect, unsupported, failed };
 
 struct StageMeasurement {
   std::string name;
+  StageKind kind = StageKind::other;
+  Unit unit = Unit::unknown;
   std::optional<Shape> shape{};  ///< Empty for copies and for the reference.
   std::optional<unsigned> registers{};
   std::optional<size_t> shared_bytes{};
@@ -37,8 +40,8 @@ struct Measurement {
   Samples samples{};  ///< None unless the status is `ok` and the back end is timed.
   std::vector<StageMeasurement> stages{};
   std::optional<Counts> counts{};
-  std::optional<Path> path{};
-  std::optional<size_t> slices{};
+  std::optional<Schedule> schedule{};  ///< Empty for the reference and for plug-ins.
+  std::optional<Limit> limit{};
   std::optional<unsigned> sm_clock_mhz{};
   std::optional<bool> throttled{};
   std::optional<double> joules_per_op{};

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernels/hash/keccak.hpp"
+#include "runtime/launch.hpp"
 
 namespace pqbench::gpu {
 namespace {
@@ -97,10 +98,12 @@ struct CopyWords {
 };
 
 /// The steps make each take some milliseconds.
-template <class K>
-Load load_of(unsigned steps, size_t threads, std::byte* sink) {
-  return {hw::launch<K>("ceiling", threads, {steps, reinterpret_cast<uint32_t*>(sink)}),
-          K::work_in_step * steps * static_cast<double>(threads)};
+template <class K, unsigned steps>
+Load load_of() {
+  return {[](size_t threads, Items sink) {
+            return hw::launch<K>("peak", threads, {steps, reinterpret_cast<uint32_t*>(sink.base)});
+          },
+          K::work_in_step * steps};
 }
 
 }  // namespace
@@ -108,26 +111,26 @@ Load load_of(unsigned steps, size_t threads, std::byte* sink) {
 
 namespace pqbench {
 
-Load busy_load(Unit unit, size_t threads, std::byte* sink) {
+Load busy_load(Unit unit) {
   switch (unit) {
-    case Unit::keccak:
-      return gpu::load_of<gpu::Permutations>(32, threads, sink);
+    case Unit::alu:
+      return gpu::load_of<gpu::Permutations, 32>();
     case Unit::int32:
-      return gpu::load_of<gpu::Products<Unit::int32>>(1024, threads, sink);
+      return gpu::load_of<gpu::Products<Unit::int32>, 1024>();
     case Unit::dp2a:
-      return gpu::load_of<gpu::Products<Unit::dp2a>>(1024, threads, sink);
+      return gpu::load_of<gpu::Products<Unit::dp2a>, 1024>();
     case Unit::int8_tensor:
-      return gpu::load_of<gpu::Products<Unit::int8_tensor>>(256, threads, sink);
+      return gpu::load_of<gpu::Products<Unit::int8_tensor>, 256>();
     default:
-      return gpu::load_of<gpu::Products<Unit::fp16_tensor>>(256, threads, sink);
+      return gpu::load_of<gpu::Products<Unit::fp16_tensor>, 256>();
   }
 }
 
-Launch copy_load(const std::byte* from, std::byte* to, size_t bytes) {
+Stage copy_stage(size_t count, Items from, Items to) {
   using Quad = gpu::hw::Words<4>;
-  const size_t count = bytes / sizeof(Quad);
   return gpu::hw::launch<gpu::CopyWords>(
-      "ceiling", count, {count, reinterpret_cast<const Quad*>(from), reinterpret_cast<Quad*>(to)});
+      "peak", count,
+      {count, reinterpret_cast<const Quad*>(from.base), reinterpret_cast<Quad*>(to.base)});
 }
 
 }  // namespace pqbench

@@ -1,21 +1,19 @@
-// Kernels that keep one unit of a card busy, and do nothing else.
+// Kernels that keep one unit of a GPU busy, and do nothing else.
 #pragma once
 
-#include "kernels/hw/kernel.hpp"
+#include "runtime/stage.hpp"
 
 namespace pqbench {
 
-enum class Unit : uint8_t { keccak, int32, dp2a, int8_tensor, fp16_tensor };
-
 struct Load {
-  Launch launch;
-  double work;  ///< Permutations, or multiply-adds.
+  Stage (*make_stage)(size_t threads, Items sink);
+  double work_in_thread;  ///< Keccak permutations for the ALU, or else multiply-adds.
 };
 
 /// Each thread writes one word of `sink`, so that its work counts for something.
-Load busy_load(Unit unit, size_t threads, std::byte* sink);
+Load busy_load(Unit unit);
 
-/// Both ends are aligned to 16 bytes, and so is the length.
-Launch copy_load(const std::byte* from, std::byte* to, size_t bytes);
+/// Both ends hold `count` items of 16 bytes.
+Stage copy_stage(size_t count, Items from, Items to);
 
 }  // namespace pqbench

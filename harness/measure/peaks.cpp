@@ -5,126 +5,162 @@
 
 #include "base/errors.hpp"
 #include "harness/measure/peak_kernels.hpp"
+#include "harness/measure/timer.hpp"
 #include "runtime/rules.hpp"
 
 namespace pqbench {
 
-const std::array<CeilingField, 8> ceiling_fields{{
-    {"keccak_permutations_per_s", "Keccak-f[1600]", "permutations/s", &Ceilings::keccak},
-    {"memory_bytes_per_s", "Device memory, read and written", "bytes/s", &Ceilings::memory},
-    {"copy_bytes_per_s", "Pinned copies, one way", "bytes/s", &Ceilings::copy},
+const std::array<PeakField, 8> peak_fields{{
+    {"keccak_permutations_per_s", "Keccak-f[1600]", "permutations/s", &Peaks::keccak},
+    {"memory_bytes_per_s", "Device memory, read and written", "bytes/s", &Peaks::memory},
+    {"copy_bytes_per_s", "Pinned copies, one way", "bytes/s", &Peaks::copy},
     {"copy_both_ways_bytes_per_s", "Pinned copies, each way at once", "bytes/s",
-     &Ceilings::copy_both_ways},
-    {"int32_multiply_adds_per_s", "32-bit integers", "multiply-adds/s", &Ceilings::int32},
-    {"dp2a_multiply_adds_per_s", "DP2A", "multiply-adds/s", &Ceilings::dp2a},
-    {"int8_tensor_multiply_adds_per_s", "int8 mma.sync", "multiply-adds/s", &Ceilings::int8_tensor},
-    {"fp16_tensor_multiply_adds_per_s", "FP16 mma.sync", "multiply-adds/s", &Ceilings::fp16_tensor},
+     &Peaks::copy_both_ways},
+    {"int32_multiply_adds_per_s", "32-bit integers", "multiply-adds/s", &Peaks::int32},
+    {"dp2a_multiply_adds_per_s", "DP2A", "multiply-adds/s", &Peaks::dp2a},
+    {"int8_tensor_multiply_adds_per_s", "int8 mma.sync", "multiply-adds/s", &Peaks::int8_tensor},
+    {"fp16_tensor_multiply_adds_per_s", "FP16 mma.sync", "multiply-adds/s", &Peaks::fp16_tensor},
 }};
 
 namespace {
 
-/// The best of some runs: a ceiling is what the card can do, not what it usually does.
-double best_rate(Device& card, Job job, double work) {
+/// The best of some runs: a peak is what the GPU can do, not what it usually does.
+template <class Time>
+double best_rate(double work, Time time_ns) {
   constexpr int runs = 5;
-  choose_shapes(card, job.slices.front().launches, {}, {});
   double least_ns = INFINITY;
   for (int run = 0; run < runs; ++run) {
-    least_ns = std::min(least_ns, card.run(job, Clock::whole_job).front());
+    least_ns = std::min(least_ns, time_ns());
   }
   return std::round(work * 1e9 / least_ns);
 }
 
-double unit_rate(Device& card, Unit unit) {
-  const size_t threads = size_t{2048} * card.sm_count();
-  const Memory sink = card.allocate(threads * sizeof(uint32_t), Place::device);
-  const Load load = busy_load(unit, threads, sink.get());
-  return best_rate(card, Job::of(load.launch), load.work);
-}
+class PeakMeter {
+ public:
+  explicit PeakMeter(Device& gpu) : gpu_(gpu), timer_(make_gpu_timer(gpu)) {}
 
-/// Far more than any L2 holds.
-double memory_rate(Device& card) {
-  constexpr size_t bytes = size_t{1} << 30;
-  const Memory memory = card.allocate(2 * bytes, Place::device);
-  return best_rate(card, Job::of(copy_load(memory.get(), memory.get() + bytes, bytes)), 2 * bytes);
-}
+  double unit_rate(Unit unit) {
+    const size_t threads = size_t{2048} * gpu_.executor().properties().sm_count;
+    const Load load = busy_load(unit);
+    return rate(threads, sizeof(uint32_t), load.work_in_thread, [&](const Batch& batch) {
+      return std::vector{load.make_stage(batch.count, batch[field::output])};
+    });
+  }
 
-void measure_copies(Device& card, Ceilings& ceilings) {
-  constexpr size_t bytes = size_t{1} << 26;
-  const Memory host = card.allocate(2 * bytes, Place::pinned_host);
-  const Memory device = card.allocate(2 * bytes, Place::device);
-  const Slice in{.copies_in = {{device.get(), host.get(), bytes}}};
-  const Slice out{.copies_out = {{host.get() + bytes, device.get() + bytes, bytes}}};
-  ceilings.copy =
-      std::max(best_rate(card, {.slices = {in}}, bytes), best_rate(card, {.slices = {out}}, bytes));
-  ceilings.copy_both_ways = best_rate(card, {.slices = {in, out}}, bytes);
-}
+  double memory_rate() {
+    constexpr size_t bytes = size_t{1} << 30;  // Far more than any L2 holds.
+    return rate(bytes / 16, 16, 2 * 16, [](const Batch& batch) {
+      return std::vector{copy_stage(batch.count, batch[field::input], batch[field::output])};
+    });
+  }
+
+  void measure_copies(Peaks& peaks) {
+    constexpr size_t bytes = size_t{1} << 26;
+    const Memory host = gpu_.allocate(2 * bytes, Place::pinned_host);
+    const Memory device = gpu_.allocate(2 * bytes, Place::device);
+    const Copy in{device.get(), host.get(), bytes};
+    const Copy out{host.get() + bytes, device.get() + bytes, bytes};
+    const auto rate_of = [&](const std::vector<Copy>& copies) {
+      return best_rate(bytes, [&] { return timer_->time_copies_ns(copies); });
+    };
+    peaks.copy = std::max(rate_of({in}), rate_of({out}));
+    peaks.copy_both_ways = rate_of({in, out});
+  }
+
+ private:
+  /// Of stages with one input and one output, both of `count` items of this size.
+  double rate(size_t count, size_t item_bytes, double work_in_item, const Planner& planner) {
+    const Spec spec{.scheme = "peak",
+                    .op = "peak",
+                    .inputs = {{field::input, item_bytes}},
+                    .outputs = {{field::output, item_bytes}}};
+    const Plan plan(spec, planner, count);
+    const Memory memory = gpu_.allocate(2 * count * item_bytes, Place::device);
+    const Job job{plan,
+                  choose_schedule(plan, gpu_.executor()),
+                  {{memory.get()}, {memory.get() + count * item_bytes}},
+                  nullptr};
+    timer_->load(job);
+    return best_rate(work_in_item * static_cast<double>(count),
+                     [&] { return timer_->time_ns(/*cold=*/false); });
+  }
+
+  Device& gpu_;
+  std::unique_ptr<Timer> timer_;
+};
 
 template <class Measure>
 void where_supported(Measure measure) {
   try {
     measure();
-  } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): the ceiling stays empty.
+  } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): the peak stays empty.
   }
 }
 
 struct Demand {
   const char* bound;
-  std::optional<double> ceiling;
+  std::optional<double> peak;
   double cost;
 };
 
-/// The unit that a method multiplies on. Tensor cores take a 16-bit operand as two bytes.
-Demand arithmetic(const Ceilings& ceilings, const Variant& variant, double multiply_adds) {
-  const std::string method = variant.method.value_or("butterfly");
-  if (method == "butterfly" || method == "schoolbook") {
-    return {"integer", ceilings.int32, multiply_adds};
+/// That of the stage that holds the method. Every batch has the same stages.
+Unit method_unit(const Implementation& implementation) {
+  const Plan plan(implementation.spec(), implementation.planner, 1);
+  const auto method = std::ranges::find_if(plan.stages(), &Stage::holds_method);
+  return method == plan.stages().end() ? Unit::unknown : method->kernels.front().kernel.traits.unit;
+}
+
+Demand arithmetic(const Peaks& peaks, const Implementation& implementation) {
+  const double multiply_adds = implementation.oracle().cost.multiply_adds.value_or(0);
+  switch (implementation.has_schedule() ? method_unit(implementation) : Unit::unknown) {
+    case Unit::int32:
+      return {"integer", peaks.int32, multiply_adds};
+    case Unit::dp2a:
+      return {"dp2a", peaks.dp2a, multiply_adds};
+    case Unit::fp16_tensor:
+      return {"tensor", peaks.fp16_tensor, multiply_adds};
+    case Unit::int8_tensor:  // It takes a 16-bit operand as two bytes.
+      return {"tensor", peaks.int8_tensor,
+              multiply_adds * (implementation.variant.precision == "int16" ? 2 : 1)};
+    default:
+      return {};
   }
-  if (method.starts_with("dp2a")) {
-    return {"dp2a", ceilings.dp2a, multiply_adds};
-  }
-  if (variant.precision == "fp16") {
-    return {"tensor", ceilings.fp16_tensor, multiply_adds};
-  }
-  return {"tensor", ceilings.int8_tensor, multiply_adds * (variant.precision == "int16" ? 2 : 1)};
 }
 
 }  // namespace
 
-Ceilings measure_ceilings(Device& card) {
-  Ceilings ceilings;
-  for (const auto& [unit, rate] : {std::pair{Unit::keccak, &ceilings.keccak},
-                                   {Unit::int32, &ceilings.int32},
-                                   {Unit::dp2a, &ceilings.dp2a},
-                                   {Unit::int8_tensor, &ceilings.int8_tensor},
-                                   {Unit::fp16_tensor, &ceilings.fp16_tensor}}) {
-    where_supported([&] { *rate = unit_rate(card, unit); });
+Peaks measure_peaks(Device& gpu) {
+  Peaks peaks;
+  PeakMeter meter(gpu);
+  for (const auto& [unit, rate] : {std::pair{Unit::alu, &peaks.keccak},
+                                   {Unit::int32, &peaks.int32},
+                                   {Unit::dp2a, &peaks.dp2a},
+                                   {Unit::int8_tensor, &peaks.int8_tensor},
+                                   {Unit::fp16_tensor, &peaks.fp16_tensor}}) {
+    where_supported([&] { *rate = meter.unit_rate(unit); });
   }
-  where_supported([&] { ceilings.memory = memory_rate(card); });
-  where_supported([&] { measure_copies(card, ceilings); });
-  return ceilings;
+  where_supported([&] { peaks.memory = meter.memory_rate(); });
+  where_supported([&] { meter.measure_copies(peaks); });
+  return peaks;
 }
 
-std::optional<Limit> find_limit(const Ceilings& ceilings, const Implementation& implementation,
+std::optional<Limit> find_limit(const Peaks& peaks, const Implementation& implementation,
                                 bool warm) {
   const Workload& workload = *implementation.workload;
-  const auto in = static_cast<double>(item_bytes(workload.inputs));
-  const auto out = static_cast<double>(item_bytes(workload.outputs));
+  const auto in = static_cast<double>(item_bytes(workload.spec.inputs));
+  const auto out = static_cast<double>(item_bytes(workload.spec.outputs));
   std::vector<Demand> demands{
-      {"keccak", ceilings.keccak, 1.0 * workload.cost.keccak_permutations.value_or(0)},
-      {"memory", ceilings.memory, warm ? 0 : in + out}};
+      {"keccak", peaks.keccak, 1.0 * workload.oracle.cost.keccak_permutations.value_or(0)},
+      {"memory", peaks.memory, warm ? 0 : in + out}};
   if (implementation.from_host) {
-    demands.push_back({"copy", ceilings.copy, std::max(in, out)});
-    demands.push_back({"copy", ceilings.copy_both_ways, std::min(in, out)});
+    demands.push_back({"copy", peaks.copy, std::max(in, out)});
+    demands.push_back({"copy", peaks.copy_both_ways, std::min(in, out)});
   }
-  // A plug-in's method names no unit that we know.
-  if (!implementation.origin.is_plugin()) {
-    demands.push_back(
-        arithmetic(ceilings, implementation.variant, workload.cost.multiply_adds.value_or(0)));
-  }
+  demands.push_back(arithmetic(peaks, implementation));
   std::optional<Limit> lowest;
-  for (const auto& [bound, ceiling, cost] : demands) {
-    if (ceiling && cost > 0 && (!lowest || *ceiling / cost < lowest->ops_per_s)) {
-      lowest = {*ceiling / cost, bound};
+  for (const auto& [bound, peak, cost] : demands) {
+    if (peak && cost > 0 && (!lowest || *peak / cost < lowest->ops_per_s)) {
+      lowest = {*peak / cost, bound};
     }
   }
   return lowest;

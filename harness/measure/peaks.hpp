@@ -1,16 +1,17 @@
-// The most that each unit of a card can do, and the limit that this sets on an implementation.
+// The most that each unit of a GPU can do, and the limit that this sets on an implementation.
 #pragma once
 
 #include <array>
 #include <optional>
 
-#include "harness/check/device.hpp"
-#include "runtime/planner.hpp"
+#include "harness/select/implementations.hpp"
 
 namespace pqbench {
 
-/// Rates a second. One is empty if the card lacks the unit, or the memory to measure it.
-struct Ceilings {
+class Device;
+
+/// Rates a second. One is empty if the GPU lacks the unit, or the memory to measure it.
+struct Peaks {
   std::optional<double> keccak;
   std::optional<double> memory;          ///< Read and written.
   std::optional<double> copy;            ///< Pinned, in the faster direction.
@@ -21,26 +22,26 @@ struct Ceilings {
   std::optional<double> fp16_tensor;
 };
 
-struct CeilingField {
+struct PeakField {
   const char* key;  ///< In `device.ceilings`.
   const char* title;
   const char* unit;
-  std::optional<double> Ceilings::* rate;
+  std::optional<double> Peaks::* rate;
 };
 
-extern const std::array<CeilingField, 8> ceiling_fields;
+extern const std::array<PeakField, 8> peak_fields;
 
 /// Takes about half a second.
-Ceilings measure_ceilings(Device& card);
+Peaks measure_peaks(Device& gpu);
 
 struct Limit {
   double ops_per_s;
   const char* bound;
 };
 
-/// The lowest of the ceilings over what one item costs in each. A warm run may find its buffers in
+/// The lowest of the peaks over what one item costs in each. A warm run may find its buffers in
 /// L2, so memory does not bound it.
-std::optional<Limit> find_limit(const Ceilings& ceilings, const Implementation& implementation,
+std::optional<Limit> find_limit(const Peaks& peaks, const Implementation& implementation,
                                 bool warm);
 
 }  // namespace pqbench

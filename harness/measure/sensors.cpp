@@ -23,7 +23,7 @@ bool call(void* library, const char* function, Arguments... arguments) {
 Sensors::Sensors(const std::string& pci_address, const char* library)
     : library_(dlopen(library, RTLD_NOW)) {
   if (!call(library_, "nvmlInit_v2") ||
-      !call(library_, "nvmlDeviceGetHandleByPciBusId_v2", pci_address.c_str(), &card_)) {
+      !call(library_, "nvmlDeviceGetHandleByPciBusId_v2", pci_address.c_str(), &gpu_)) {
     library_ = nullptr;
   }
 }
@@ -31,8 +31,8 @@ Sensors::Sensors(const std::string& pci_address, const char* library)
 template <class Result, class... Arguments>
 std::optional<Result> Sensors::ask(const char* function, Arguments... arguments) const {
   Result result{};
-  return call(library_, function, card_, arguments..., &result) ? std::optional(result)
-                                                                : std::nullopt;
+  return call(library_, function, gpu_, arguments..., &result) ? std::optional(result)
+                                                               : std::nullopt;
 }
 
 std::optional<unsigned> Sensors::sm_clock_mhz() const {

@@ -1,4 +1,4 @@
-// A card's clock, throttling and energy, from NVML. It is loaded at run time, since a machine may
+// A GPU's clock, throttling and energy, from NVML. It is loaded at run time, since a machine may
 // lack it or deny it.
 #pragma once
 
@@ -9,7 +9,7 @@ namespace pqbench {
 
 class Sensors {
  public:
-  /// Without the library, or the card in it, every reading is empty.
+  /// Without the library, or the GPU in it, every reading is empty.
   explicit Sensors(const std::string& pci_address, const char* library = "libnvidia-ml.so.1");
 
   [[nodiscard]] std::optional<unsigned> sm_clock_mhz() const;
@@ -26,7 +26,7 @@ class Sensors {
   std::optional<Result> ask(const char* function, Arguments... arguments) const;
 
   void* library_;  ///< Never closed: NVML keeps threads of its own.
-  void* card_ = nullptr;
+  void* gpu_ = nullptr;
 };
 
 }  // namespace pqbench

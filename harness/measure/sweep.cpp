@@ -8,8 +8,9 @@
 namespace pqbench {
 
 bool run_configurations(std::span<const Configuration> configurations, const Settings& settings,
-                        Purpose purpose, const std::function<void(const Json& row)>& on_row) {
-  Benches benches(settings);
+                        Purpose purpose, const std::function<void(const Json& row)>& on_row,
+                        const Peaks& peaks) {
+  Benches benches(settings, peaks);
   const auto run = [&](size_t index) {
     const Configuration& configuration = configurations[index];
     return make_row(configuration, settings, benches.of(configuration).run(configuration, purpose));

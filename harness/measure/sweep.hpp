@@ -10,9 +10,11 @@
 
 namespace pqbench {
 
-/// Calls `on_row` for each configuration as it finishes. False if interrupted.
+/// Calls `on_row` for each configuration as it finishes. False if interrupted. The rows' limits
+/// follow from `peaks`.
 bool run_configurations(std::span<const Configuration> configurations, const Settings& settings,
-                        Purpose purpose, const std::function<void(const Json& row)>& on_row);
+                        Purpose purpose, const std::function<void(const Json& row)>& on_row,
+                        const Peaks& peaks = {});
 
 /// Counts outcomes, and gives the exit code that they earn.
 class Tally {

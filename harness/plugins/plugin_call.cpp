@@ -6,7 +6,6 @@
 
 #include "base/errors.hpp"
 #include "base/parallel.hpp"
-#include "harness/check/device.hpp"
 
 namespace pqbench {
 namespace {
@@ -31,14 +30,14 @@ struct Call {
     return call;
   }
 
-  void make() const {
+  void make(void* stream) const {
     const pqbench_batch batch{.count = count,
                               .input_count = input_count,
                               .inputs = buffers.data(),
                               .output_count = output_count,
                               .outputs = buffers.data() + input_count,
                               .scratch = scratch,
-                              .stream = entry->place == PQBENCH_DEVICE ? timed_stream() : nullptr};
+                              .stream = entry->place == PQBENCH_DEVICE ? stream : nullptr};
     const char* reason = nullptr;
     const int status = entry->run(entry->context, &batch, &reason);
     if (status == PQBENCH_OK) {
@@ -54,36 +53,30 @@ struct Call {
   }
 };
 
-void run(const void* arguments) {
+void run(const void* arguments, void* stream) {
   const auto& call = *static_cast<const Call*>(arguments);
   if (call.entry->place == PQBENCH_HOST_BY_ITEM) {
-    parallel_for(call.count, [&](size_t index) { call.only_item(index).make(); });
+    parallel_for(call.count, [&](size_t index) { call.only_item(index).make(stream); });
   } else {
-    call.make();
+    call.make(stream);
   }
 }
 
 }  // namespace
 
-Launch plugin_stage(const pqbench_implementation& entry, const Workload& workload,
-                    const Batch& batch) {
-  Call call{&entry, batch.count, workload.inputs.size(), workload.outputs.size()};
-  size_t next = 0;
-  for (const auto* buffers : {&workload.inputs, &workload.outputs}) {
-    for (const Buffer& buffer : *buffers) {
-      const Items items = batch[buffer.name];
-      call.buffers.at(next++) = {buffer.name.c_str(), reinterpret_cast<uint8_t*>(items.base),
-                                 buffer.bytes, items.stride};
-    }
-  }
-  if (entry.scratch_bytes > SIZE_MAX / 2 / batch.count) {
-    throw Unsupported("the plug-in's scratch does not fit in any memory");
+Stage plugin_stage(const pqbench_implementation& entry, const Spec& spec, const Batch& batch) {
+  Call call{&entry, batch.count, spec.inputs.size(), spec.outputs.size()};
+  for (size_t i = 0; i < spec.buffer_count(); ++i) {
+    const Buffer& buffer = spec.buffer(i);
+    const Items items = batch[buffer.name];
+    call.buffers.at(i) = {buffer.name.c_str(), reinterpret_cast<uint8_t*>(items.base), buffer.bytes,
+                          items.stride};
   }
   if (entry.scratch_bytes > 0) {
     call.scratch = reinterpret_cast<uint8_t*>(batch.scratch(entry.scratch_bytes).base);
   }
   return {.name = "plug-in",
-          .kernel = {.traits = {}, .host_entry = run},
+          .kernels = {{.kernel = {.host_call = run}}},
           .arguments = pack_arguments(call)};
 }
 

@@ -1,13 +1,12 @@
 // A call into a plug-in, as the one stage of an implementation.
 #pragma once
 
+#include "harness/select/implementations.hpp"
 #include "include/pqbench/plugin.h"
-#include "runtime/planner.hpp"
 
 namespace pqbench {
 
 /// The stage throws Unsupported or DeviceError if the plug-in says so.
-Launch plugin_stage(const pqbench_implementation& entry, const Workload& workload,
-                    const Batch& batch);
+Stage plugin_stage(const pqbench_implementation& entry, const Spec& spec, const Batch& batch);
 
 }  // namespace pqbench

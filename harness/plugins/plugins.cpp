@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <deque>
 #include <fstream>
 #include <sstream>
 
@@ -14,7 +15,7 @@
 #include "harness/plugins/installation.hpp"
 #include "harness/plugins/plugin_call.hpp"
 #include "harness/plugins/unchecked_keys.hpp"
-#include "runtime/catalogue.hpp"
+#include "harness/select/implementations.hpp"
 #include "schemes/common/reference/symmetric.hpp"
 
 namespace pqbench {
@@ -98,29 +99,30 @@ void narrow(std::vector<const Workload*>& workloads, const char* what, const cha
 
 std::vector<const Workload*> workloads_for(const pqbench_implementation& entry) {
   std::vector<const Workload*> workloads;
-  for (const Workload& workload : Registry::instance().workloads()) {
-    if (workload.keys != "shared" || (entry.flags & PQBENCH_SHARED_KEYS) != 0) {
+  for (const Workload& workload : all_workloads()) {
+    if (workload.spec.keys != "shared" || (entry.flags & PQBENCH_SHARED_KEYS) != 0) {
       workloads.push_back(&workload);
     }
   }
   narrow(workloads, "scheme", entry.scheme,
-         [](const Workload& w) { return std::vector{w.scheme}; });
-  narrow(workloads, "op", entry.op, [](const Workload& w) { return std::vector{w.op}; });
-  narrow(workloads, "precision", entry.precision, [](const Workload& w) { return w.precisions; });
+         [](const Workload& w) { return std::vector{w.spec.scheme}; });
+  narrow(workloads, "op", entry.op, [](const Workload& w) { return std::vector{w.spec.op}; });
+  narrow(workloads, "precision", entry.precision,
+         [](const Workload& w) { return w.spec.precisions; });
   return workloads;
 }
 
 /// An axis that is null filters nothing, so it cannot tell two rows' commands apart.
 void refuse_twins(const Implementation& added) {
   const auto overlap = [](const auto& a, const auto& b) { return !a || !b || a == b; };
-  for (const Implementation& other : Registry::instance().implementations()) {
+  for (const Implementation& other : all_implementations()) {
     if (other.origin.name == added.origin.name && other.backend == added.backend &&
-        other.workload->scheme == added.workload->scheme &&
-        other.workload->op == added.workload->op && other.workload->keys == added.workload->keys &&
+        other.spec().scheme == added.spec().scheme && other.spec().op == added.spec().op &&
+        other.spec().keys == added.spec().keys &&
         overlap(other.variant.method, added.variant.method) &&
         overlap(other.variant.precision, added.variant.precision)) {
       throw UsageError(fmt::format("{} {} is there twice: give each its own method",
-                                   added.workload->scheme, added.workload->op));
+                                   added.spec().scheme, added.spec().op));
     }
   }
 }
@@ -138,21 +140,17 @@ void add_implementations(const pqbench_implementation& entry, Origin origin) {
     if (origin.skips_key_check) {
       workload = &unchecked_workloads.emplace_back(without_key_check(*workload));
     }
-    Implementation implementation{
+    const Implementation implementation{
         .workload = workload,
         .backend = entry.place == PQBENCH_DEVICE ? Backend::cuda : Backend::cpu,
         .variant = variant,
-        .plan =
+        .planner =
             [&entry, workload](const Batch& batch) {
-              return std::vector{plugin_stage(entry, *workload, batch)};
+              return std::vector{plugin_stage(entry, workload->spec, batch)};
             },
         .origin = origin};
     refuse_twins(implementation);
-    Registry::add_from_plugin(implementation);
-    if (implementation.backend == Backend::cuda && workload->kem) {
-      implementation.from_host = true;
-      Registry::add_from_plugin(implementation);
-    }
+    add_plugin_implementation(implementation);
   }
 }
 

@@ -12,8 +12,8 @@ struct LoadedPlugin {
   std::string sha256;  ///< Of the library.
 };
 
-/// Adds a library's implementations to the registry, so it must come before any selection. `path`
-/// may also be the name of a plug-in that comes with pqbench. Throws UsageError.
+/// Adds a library's implementations to those that can be selected, so it must come before any
+/// selection. `path` may also be the name of a plug-in that comes with pqbench. Throws UsageError.
 void load_plugin(const std::string& path);
 
 const std::vector<LoadedPlugin>& loaded_plugins();

@@ -3,26 +3,27 @@
 namespace pqbench {
 
 bool checks_key(const Workload& workload) {
-  return workload.op == "encaps" && workload.outputs.back().name == field::pk_status;
+  return workload.spec.op == "encaps" && workload.spec.outputs.back().name == field::pk_status;
 }
 
 Workload without_key_check(const Workload& checked) {
   Workload unchecked = checked;
-  unchecked.outputs.pop_back();
-  unchecked.make_input = [&checked](uint64_t seed, size_t index) {
+  unchecked.spec.outputs.pop_back();
+  unchecked.oracle.make_input = [&checked](uint64_t seed, size_t index) {
     // Beyond any pool, and odd, so that it leaves the indices that a workload spoils.
     constexpr size_t step = (size_t{1} << 32) + 1;
-    Record inputs = checked.make_input(seed, index);
+    Record inputs = checked.oracle.make_input(seed, index);
     while (expected_outputs(checked, inputs).at(field::pk_status) != Bytes{0}) {
-      inputs = checked.make_input(seed, index += step);
+      inputs = checked.oracle.make_input(seed, index += step);
     }
     return inputs;
   };
-  unchecked.reference = [&checked](std::span<const ByteView> in, std::span<const ByteSpan> out) {
+  unchecked.oracle.reference = [&checked](std::span<const ByteView> in,
+                                          std::span<const ByteSpan> out) {
     uint8_t status = 0;
     std::vector<ByteSpan> with_status(out.begin(), out.end());
     with_status.emplace_back(&status, 1);
-    checked.reference(in, with_status);
+    checked.oracle.reference(in, with_status);
   };
   return unchecked;
 }

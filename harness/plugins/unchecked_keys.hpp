@@ -1,7 +1,7 @@
 // Encapsulation for implementations that do not check the key.
 #pragma once
 
-#include "schemes/common/reference/oracle.hpp"
+#include "schemes/common/reference/workloads.hpp"
 
 namespace pqbench {
 

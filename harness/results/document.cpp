@@ -18,27 +18,13 @@ namespace {
 
 using Type = Json::value_t;
 
-/// Those that bear on a measurement: the card's number and the hang limit do not.
-Json settings_fields(const Settings& settings) {
-  const StoppingRule& rule = settings.stopping;
-  return {{"pool", settings.pool == Settings::whole_batch ? Json("all") : or_null(settings.pool)},
-          {"min_samples", rule.min_samples},
-          {"min_time", rule.min_time_s},
-          {"max_noise", rule.max_noise_percent},
-          {"timeout", rule.timeout_s},
-          {"warm", settings.warm},
-          {"energy", settings.energy},
-          {"path", settings.path ? path_name(*settings.path) : "auto"},
-          {"slices", settings.slices ? Json(*settings.slices) : Json("auto")}};
-}
-
-Json plan_fields(const std::vector<Configuration>& plan) {
+Json configurations_digest(const std::vector<Configuration>& configurations) {
   std::string identities;
-  for (const Configuration& configuration : plan) {
+  for (const Configuration& configuration : configurations) {
     identities += row_identity(configuration_fields(configuration)) + "\n";
   }
   const Bytes digest = sha2_256({as_bytes(identities)});
-  return {{"configurations", plan.size()},
+  return {{"configurations", configurations.size()},
           {"digest", fmt::format("{:02x}", fmt::join(ByteView(digest).first(8), ""))}};
 }
 
@@ -100,16 +86,16 @@ void check_row(const JsonFile& file, const Json& row) {
 }  // namespace
 
 Json start_document(const std::vector<std::string>& argv, const Settings& settings,
-                    const std::vector<Configuration>& plan, const std::optional<Shard>& shard,
-                    const Json& device) {
+                    const std::vector<Configuration>& configurations,
+                    const std::optional<Shard>& shard, const Json& device) {
   return {{"schema_version", schema_version},
           {"run",
            {{"argv", argv},
             {"start_time", utc_now("%Y-%m-%dT%H:%M:%SZ")},
             {"seed", settings.seed},
             {"completed", false},
-            {"settings", settings_fields(settings)},
-            {"plan", plan_fields(plan)},
+            {"settings", recorded_settings(settings)},
+            {"plan", configurations_digest(configurations)},
             {"shard", shard ? Json{{"index", shard->index}, {"count", shard->count}} : Json()}}},
           {"build", build_fields()},
           {"device", device},

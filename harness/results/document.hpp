@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "harness/select/configurations.hpp"
 #include "harness/select/shard.hpp"
@@ -19,10 +20,10 @@ inline constexpr const char* journal_suffix = ".journal";
 /// Four times what the longest sweep writes.
 inline constexpr size_t max_document_bytes = size_t{1} << 30;
 
-/// A document with no rows yet, and `run.completed` false. `plan` is the whole sweep's.
+/// A document with no rows yet, and `run.completed` false. `configurations` are the whole sweep's.
 Json start_document(const std::vector<std::string>& argv, const Settings& settings,
-                    const std::vector<Configuration>& plan, const std::optional<Shard>& shard,
-                    const Json& device);
+                    const std::vector<Configuration>& configurations,
+                    const std::optional<Shard>& shard, const Json& device);
 
 /// Strict JSON, with a row to a line.
 std::string document_text(const Json& document);

@@ -33,37 +33,37 @@ Json device_fields(const DeviceFacts& facts) {
       {"ceilings", nullptr}};
 }
 
-/// Lists the cards, and opens one of them if it is there. Its sensors follow the list.
-Json survey_cards(std::optional<unsigned> to_open, Survey survey) {
-  const std::vector<DeviceFacts> cards = describe_cards();
-  Json found{{"cards", Json::array()}};
-  std::ranges::transform(cards, std::back_inserter(found["cards"]), device_fields);
-  const auto card = to_open && *to_open < cards.size() ? open_card(*to_open) : nullptr;
-  if (card && survey == Survey::full) {
-    const Ceilings ceilings = measure_ceilings(*card);
-    for (const CeilingField& field : ceiling_fields) {
-      found["cards"][*to_open]["ceilings"][field.key] = or_null(ceilings.*field.rate);
+/// Lists the GPUs, and opens one of them if it is there. Its sensors follow the list.
+Json survey_gpus(std::optional<unsigned> to_open, Survey survey) {
+  const std::vector<DeviceFacts> gpus = describe_gpus();
+  Json found{{"gpus", Json::array()}};
+  std::ranges::transform(gpus, std::back_inserter(found["gpus"]), device_fields);
+  const auto gpu = to_open && *to_open < gpus.size() ? open_gpu(*to_open) : nullptr;
+  if (gpu && survey == Survey::full) {
+    const Peaks peaks = measure_peaks(*gpu);
+    for (const PeakField& field : peak_fields) {
+      found["gpus"][*to_open]["ceilings"][field.key] = or_null(peaks.*field.rate);
     }
-    const Sensors sensors(*cards[*to_open].pci_address);
+    const Sensors sensors(*gpus[*to_open].pci_address);
     found["lacks_clock"] = !sensors.sm_clock_mhz();
     found["lacks_energy"] = !sensors.energy_joules();
   }
   return found;
 }
 
-Json probe_cards(std::optional<unsigned> to_open, Survey survey) {
-  Json cards;
+Json probe_gpus(std::optional<unsigned> to_open, Survey survey) {
+  Json gpus;
   const bool finished =
       run_in_worker({.count = 1,
-                     .run = [&](size_t /*index*/) { return survey_cards(to_open, survey); },
-                     .on_result = [&](size_t /*index*/, const Json& list) { cards = list; },
+                     .run = [&](size_t /*index*/) { return survey_gpus(to_open, survey); },
+                     .on_result = [&](size_t /*index*/, const Json& list) { gpus = list; },
                      .on_failure = [](size_t /*index*/,
                                       const std::string& reason) { throw DeviceError(reason); }},
                     probe_limit_s);
   if (!finished) {
     throw Interrupted();
   }
-  return cards;
+  return gpus;
 }
 
 }  // namespace
@@ -74,37 +74,37 @@ Machine find_machine(const Settings& settings, Survey survey) {
     open_host_device(wanted);
     return {wanted, processor_fields()};
   }
-  const Json found = probe_cards(settings.device, survey);
-  const Json& cards = found["cards"];
-  if (cards.empty() && settings.backend) {
+  const Json found = probe_gpus(settings.device, survey);
+  const Json& gpus = found["gpus"];
+  if (gpus.empty() && settings.backend) {
     throw DeviceError(
-        "there is no NVIDIA card or driver here: --backend emulator checks the kernels without "
+        "there is no NVIDIA GPU or driver here: --backend emulator checks the kernels without "
         "one, "
         "and --backend cpu times the reference");
   }
-  if (cards.empty() && settings.device == 0) {
+  if (gpus.empty() && settings.device == 0) {
     return {Backend::cpu, processor_fields(), true};
   }
-  if (settings.device >= cards.size()) {
-    throw UsageError(fmt::format("there is no card {}: this machine has {}, counted from 0",
-                                 settings.device, cards.size()));
+  if (settings.device >= gpus.size()) {
+    throw UsageError(fmt::format("there is no GPU {}: this machine has {}, counted from 0",
+                                 settings.device, gpus.size()));
   }
-  return {Backend::cuda, cards[settings.device], false, found.value("lacks_clock", false),
+  return {Backend::cuda, gpus[settings.device], false, found.value("lacks_clock", false),
           found.value("lacks_energy", false)};
 }
 
-Ceilings ceilings_of(const Json& device) {
-  Ceilings ceilings;
+Peaks peaks_of(const Json& device) {
+  Peaks peaks;
   const Json rates = device.value("ceilings", Json());
-  for (const CeilingField& field : ceiling_fields) {
+  for (const PeakField& field : peak_fields) {
     if (rates.contains(field.key) && rates[field.key].is_number()) {
-      ceilings.*field.rate = rates[field.key].get<double>();
+      peaks.*field.rate = rates[field.key].get<double>();
     }
   }
-  return ceilings;
+  return peaks;
 }
 
-Json card_list() { return probe_cards(std::nullopt, Survey::brief)["cards"]; }
+Json gpu_list() { return probe_gpus(std::nullopt, Survey::brief)["gpus"]; }
 
 Json processor_fields() { return device_fields(describe_processor()); }
 

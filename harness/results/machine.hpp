@@ -3,7 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/text.hpp"
+#include "base/json.hpp"
+#include "harness/measure/peaks.hpp"
 #include "harness/select/settings.hpp"
 
 namespace pqbench {
@@ -11,23 +12,23 @@ namespace pqbench {
 struct Machine {
   Backend backend;
   Json device;
-  bool fell_back = false;    ///< No back end was named, and there is no card.
-  bool lacks_clock = false;  ///< A full survey found no NVML for the card.
+  bool fell_back = false;    ///< No back end was named, and there is no GPU.
+  bool lacks_clock = false;  ///< A full survey found no NVML for the GPU.
   bool lacks_energy = false;
 };
 
-/// A full survey of a card also measures its ceilings and tries its sensors.
+/// A full survey of a GPU also measures its peaks and tries its sensors.
 enum class Survey : uint8_t { brief, full };
 
 /// Tries the device in a worker. Throws DeviceError if it is unusable, or UsageError if `--device`
-/// names no card.
+/// names no GPU.
 Machine find_machine(const Settings& settings, Survey survey = Survey::brief);
 
 /// Those of a result file's `device`.
-Ceilings ceilings_of(const Json& device);
+Peaks peaks_of(const Json& device);
 
-/// Every card, asked in a worker. Throws DeviceError if the driver is unusable.
-Json card_list();
+/// Every GPU, asked in a worker. Throws DeviceError if the driver is unusable.
+Json gpu_list();
 
 Json processor_fields();
 Json build_fields();

@@ -58,10 +58,10 @@ std::vector<std::string> find_gaps(const std::vector<Part>& parts) {
     const size_t rows = document["results"].size();
     if (const std::optional<Shard> shard = shard_of(document)) {
       is_given[shard->index] = true;
-      const size_t planned = shard->size(document["run"]["plan"]["configurations"]);
-      if (rows < planned) {
+      const size_t expected = shard->size(document["run"]["plan"]["configurations"]);
+      if (rows < expected) {
         gaps.push_back(fmt::format("{} is unfinished: shard {}/{} has {} of its {} rows", name,
-                                   shard->index, count, rows, planned));
+                                   shard->index, count, rows, expected));
       }
     } else if (document["run"]["completed"] == false) {
       gaps.push_back(fmt::format("{} is unfinished, after {} rows", name, rows));

@@ -1,4 +1,4 @@
-// Joining the shards of a sweep, or any result files of one card, build and seed.
+// Joining the shards of a sweep, or any result files of one GPU, build and seed.
 #pragma once
 
 #include "harness/results/document.hpp"
@@ -13,7 +13,7 @@ struct Part {
 struct Merged {
   /// Null if there are conflicts.
   Json document;
-  /// Mixed cards, builds, seeds or sweeps, which no one document can describe.
+  /// Mixed GPUs, builds, seeds or sweeps, which no one document can describe.
   std::vector<std::string> conflicts;
   /// Missing shards, unfinished parts, and repeated rows, of which the document has the first.
   std::vector<std::string> flaws;

@@ -13,8 +13,8 @@ Json member_or_null(const Json& object, const std::string& key) {
   return object.contains(key) ? object[key] : Json();
 }
 
-/// Not its memory or its measured ceilings, which vary between two of a kind.
-Json card_model(const Json& document) {
+/// Not its memory or its measured peaks, which vary between two of a kind.
+Json gpu_model(const Json& document) {
   Json model;
   for (const char* key : {"name", "compute_capability", "sm_count", "sm_clock_mhz",
                           "memory_clock_mhz", "l2_bytes", "driver"}) {
@@ -43,7 +43,7 @@ void compare(std::vector<std::string>& findings, const char* what, const Json& t
 
 std::vector<std::string> origin_differences(const Json& theirs, const Json& ours) {
   std::vector<std::string> findings;
-  compare(findings, "another card", card_model(theirs), card_model(ours));
+  compare(findings, "another GPU", gpu_model(theirs), gpu_model(ours));
   compare(findings, "another build", theirs["build"], ours["build"]);
   if (theirs["run"]["seed"] != ours["run"]["seed"]) {
     findings.push_back(fmt::format("another seed ({}, not {})", to_line(theirs["run"]["seed"]),

@@ -1,15 +1,15 @@
 // Whether the rows of two documents may stand in one file. Each finding reads like
-// `another card (name: "A100", not "H100")`, with `theirs` first.
+// `another GPU (name: "A100", not "H100")`, with `theirs` first.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "base/text.hpp"
+#include "base/json.hpp"
 
 namespace pqbench {
 
-/// In card, build or seed. Two cards of one model, under one driver, count as the same.
+/// In GPU, build or seed. Two GPUs of one model, under one driver, count as the same.
 std::vector<std::string> origin_differences(const Json& theirs, const Json& ours);
 
 /// In the configurations that the whole sweep selects, or the settings that they are measured by.

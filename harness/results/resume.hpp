@@ -8,8 +8,8 @@ namespace pqbench {
 /// Throws UsageError unless `earlier` is of the sweep that `document` starts, in all but its rows.
 void check_resumable(const std::string& name, const Json& earlier, const Json& document);
 
-/// For a sweep with no `-o`: the newest pqbench-*.json of the current folder that has its plan and
-/// is unfinished. Throws UsageError if there is none.
+/// For a sweep with no `-o`: the newest pqbench-*.json of the current folder that has its selection
+/// and is unfinished. Throws UsageError if there is none.
 std::filesystem::path find_unfinished_result(const Json& document);
 
 /// Those that have no row yet. A row of any status counts.

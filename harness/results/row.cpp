@@ -24,7 +24,9 @@ void add_shape(Json& object, const std::optional<Shape>& shape) {
 double rounded(double ns) { return std::max(1.0, std::round(ns)); }
 
 Json stage_fields(const StageMeasurement& stage) {
-  Json fields{{"name", stage.name}};
+  Json fields{{"name", stage.name},
+              {"kind", kind_name(stage.kind)},
+              {"unit", or_null(unit_name(stage.unit))}};
   add_shape(fields, stage.shape);
   fields["registers"] = or_null(stage.registers);
   fields["shared_bytes"] = or_null(stage.shared_bytes);
@@ -94,20 +96,10 @@ std::string command(const Configuration& configuration, const Settings& settings
   add_if(!configuration.grid.is_auto(), "grid", configuration.grid.text());
   add_if(!configuration.block.is_auto(), "block", configuration.block.text());
 
-  const Settings usual;
-  const StoppingRule& rule = settings.stopping;
-  add_if(settings.device != usual.device, "device", settings.device);
-  add_if(settings.seed != usual.seed, "seed", settings.seed);
-  add_if(settings.pool.has_value(), "pool", pool_size(configuration, settings));
-  add_if(settings.hang_limit_s != usual.hang_limit_s, "hang-limit", settings.hang_limit_s);
-  add_if(rule.min_samples != usual.stopping.min_samples, "min-samples", rule.min_samples);
-  add_if(rule.min_time_s != usual.stopping.min_time_s, "min-time", rule.min_time_s);
-  add_if(rule.max_noise_percent != usual.stopping.max_noise_percent, "max-noise",
-         rule.max_noise_percent);
-  add_if(rule.timeout_s != usual.stopping.timeout_s, "timeout", rule.timeout_s);
-  add_if(settings.path.has_value(), "path", path_name(settings.path.value_or(Path::latency)));
-  add_if(settings.slices.has_value(), "slices", settings.slices.value_or(0));
-  return text + (settings.warm ? " --warm" : "") + (settings.energy ? " --energy" : "");
+  Settings own = settings;
+  own.backend.reset();  // The row's may be another than the run's.
+  own.pool = settings.pool ? std::optional(pool_size(configuration, settings)) : std::nullopt;
+  return text + setting_flags(own);
 }
 
 }  // namespace
@@ -128,7 +120,7 @@ Json implementation_fields(const Implementation& implementation) {
 }
 
 Json configuration_fields(const Configuration& configuration) {
-  const bool launches = configuration.implementation->has_shapes();
+  const bool launches = configuration.implementation->has_schedule();
   Json fields = implementation_fields(*configuration.implementation);
   fields["batch"] = configuration.batch;
   fields["grid_requested"] = only_if(launches, configuration.grid.text());
@@ -176,23 +168,23 @@ Json make_row(const Configuration& configuration, const Settings& settings,
   row["warm"] = only_if(implementation.backend == Backend::cuda, settings.warm);
   add_times(row, measurement.samples, configuration.batch);
 
-  row["path"] = measurement.path ? Json(path_name(*measurement.path)) : Json();
-  row["slices"] = or_null(measurement.slices);
+  const std::optional<Schedule>& schedule = measurement.schedule;
+  const std::optional<Path> path = schedule ? path_of(*schedule) : std::nullopt;
+  row["path"] = path ? Json(path_name(*path)) : Json();
+  row["slices"] = schedule ? Json(schedule->slices) : Json();
+  row["schedule"] = schedule ? Json(schedule->text()) : Json();
   row["device_bytes"] = or_null(measurement.device_bytes);
   row["cpu_threads"] =
       only_if(implementation.backend == Backend::cpu && !implementation.origin.owns_threads,
               std::min<size_t>(cpu_threads(), configuration.batch));
-  row["keccak_permutations"] = or_null(workload.cost.keccak_permutations);
-  row["multiply_adds"] = or_null(workload.cost.multiply_adds);
-  row["bytes_moved"] = workload.bytes_moved();
+  row["keccak_permutations"] = or_null(workload.oracle.cost.keccak_permutations);
+  row["multiply_adds"] = or_null(workload.oracle.cost.multiply_adds);
+  row["bytes_moved"] = workload.spec.bytes_moved();
   add_counts(row, measurement.counts);
   row["throttled"] = or_null(measurement.throttled);
   row["sm_clock_mhz"] = or_null(measurement.sm_clock_mhz);
   row["joules_per_op"] = or_null(measurement.joules_per_op);
-  const std::optional<Limit> limit =
-      implementation.backend == Backend::cuda
-          ? find_limit(settings.ceilings, implementation, settings.warm)
-          : std::nullopt;
+  const std::optional<Limit>& limit = measurement.limit;
   row["limit_ops_per_s"] = limit ? Json(std::round(limit->ops_per_s)) : Json();
   row["bound"] = limit ? Json(limit->bound) : Json();
 

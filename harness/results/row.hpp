@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/text.hpp"
+#include "base/json.hpp"
 #include "harness/measure/measurement.hpp"
 #include "harness/select/configurations.hpp"
 

@@ -6,52 +6,46 @@
 
 #include "base/errors.hpp"
 #include "base/names.hpp"
-#include "runtime/catalogue.hpp"
 
 namespace pqbench {
 
-const std::array<NameAxis, 9> name_axes{{
-    {"scheme", "Parameter sets: ml-kem-768, saber, 'frodokem-*'",
-     [](const Implementation& i) -> AxisValue { return i.workload->scheme; }},
-    {"op", "Operations: keygen, encaps, decaps, pke-enc, ntt, matvec",
-     [](const Implementation& i) -> AxisValue { return i.workload->op; }},
-    {"method", "NTTs and products: butterfly, 3-phase, dp2a, tensor",
-     [](const Implementation& i) { return i.variant.method; }},
-    {"precision", "How the widest input is held: int8, int16, int32, fp16",
-     [](const Implementation& i) { return i.variant.precision; }},
-    {"split", "How limbs are multiplied on tensor cores",
-     [](const Implementation& i) { return i.variant.split; }},
-    {"reduction", "How products are reduced",
-     [](const Implementation& i) { return i.variant.reduction; }},
-    {"matvec", "The structure of the matrix-vector product",
-     [](const Implementation& i) { return i.variant.matvec; }},
-    {"keys", "distinct (a key per item) or shared (one for the batch)",
-     [](const Implementation& i) { return i.workload->keys; }},
-    {"scope", "device (buffers stay on the card) or host (the copies are timed too)",
-     [](const Implementation& i) -> AxisValue {
-       if (i.backend == Backend::cpu) {
-         return std::nullopt;
-       }
-       return i.from_host ? "host" : "device";
-     }},
-}};
+const std::vector<NameAxis> name_axes = [] {
+  std::vector<NameAxis> axes{{"scheme", "Parameter sets: ml-kem-768, saber, 'frodokem-*'",
+                              [](const Implementation& i) { return i.spec().scheme; }},
+                             {"op", "Operations: keygen, encaps, decaps, pke-enc, ntt, matvec",
+                              [](const Implementation& i) { return i.spec().op; }}};
+  for (const VariantAxis& axis : variant_axes) {
+    axes.push_back({axis.name, axis.help,
+                    [value = axis.value](const Implementation& i) { return i.variant.*value; }});
+  }
+  axes.push_back({"keys", "distinct (a key per item) or shared (one for the batch)",
+                  [](const Implementation& i) { return i.spec().keys; }});
+  axes.push_back({"scope", "device (buffers stay on the GPU) or host (the copies are timed too)",
+                  [](const Implementation& i) -> AxisValue {
+                    if (i.backend == Backend::cpu) {
+                      return std::nullopt;
+                    }
+                    return i.from_host ? "host" : "device";
+                  }});
+  return axes;
+}();
 
 const NameAxis implementation_axis{
-    "implementation", "Whose code: pqbench, or a plug-in's name",
+    "implementation", "Whose kernels to run: pqbench, or a plug-in's name",
     [](const Implementation& i) -> AxisValue { return i.origin.name; }};
 
 const std::array<AmountAxis, 3> amount_axes{{
-    {"batch", "Items a launch: 1024, 64:65536:x4, auto"},
-    {"grid", "Blocks of the method's stage: auto, 264, 2sm, 68:272:68"},
-    {"block", "Threads a block of the method's stage: auto, 128, 64:512:x2"},
+    {"batch", "Items in a batch: 1024, 64:65536:x4, auto"},
+    {"grid", "Blocks in the grid of the arithmetic stage: auto, 264, 2sm, 68:272:68"},
+    {"block", "Threads per block of the arithmetic stage: auto, 128, 64:512:x2"},
 }};
 
 namespace {
 
-/// Every value of the axis on any back end, in the registry's order.
+/// Every value of the axis on any back end, in the order of `list`.
 std::vector<std::string> known_values(const NameAxis& axis) {
   std::vector<std::string> known;
-  for (const Implementation& implementation : Registry::instance().implementations()) {
+  for (const Implementation& implementation : all_implementations()) {
     const AxisValue value = axis.value(implementation);
     if (value && std::ranges::find(known, *value) == known.end()) {
       known.push_back(*value);
@@ -98,8 +92,8 @@ const NameAxis* find_name_axis(std::string_view name) {
   if (name == implementation_axis.name) {
     return &implementation_axis;
   }
-  const auto* found = std::ranges::find(name_axes, name, &NameAxis::name);
-  return found == name_axes.end() ? nullptr : found;
+  const auto found = std::ranges::find(name_axes, name, &NameAxis::name);
+  return found == name_axes.end() ? nullptr : &*found;
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/select/implementations.hpp"
 #include "harness/select/numbers.hpp"
-#include "runtime/planner.hpp"
 
 namespace pqbench {
 
@@ -19,11 +19,11 @@ using AxisValue = std::optional<std::string>;
 struct NameAxis {
   const char* name;
   const char* help;
-  AxisValue (*value)(const Implementation&);  ///< Empty where the axis does not apply.
+  std::function<AxisValue(const Implementation&)> value;  ///< Empty where the axis does not apply.
 };
 
 /// Scheme, op and method come first; the rest tell a method's variants apart.
-extern const std::array<NameAxis, 9> name_axes;
+extern const std::vector<NameAxis> name_axes;
 inline constexpr size_t first_variant_axis = 3;
 
 /// Whose code it is. It selects like the others, but is named only for a plug-in's.

@@ -6,20 +6,24 @@
 
 #include "base/errors.hpp"
 #include "base/parallel.hpp"
-#include "runtime/catalogue.hpp"
 
 namespace pqbench {
 namespace {
 
 using Chosen = std::vector<const Implementation*>;
 
-/// Keeps the KEM operations, and a bare shape's own. Where a scheme has none, the default yields to
-/// its operations that have all the axes given.
+/// Keeps each protocol's operations, and all of a scheme that has none. Where the axes rule those
+/// out, the default yields to its operations that have all the axes given.
 void keep_default_ops(Chosen& chosen, const Selection& selection) {
-  const std::vector<std::string> kems = Registry::instance().kem_schemes();
+  std::set<std::string> protocols;
+  for (const Spec& spec : all_specs()) {
+    if (spec.role == Role::protocol) {
+      protocols.insert(spec.scheme);
+    }
+  }
   const auto is_other_op = [&](const Implementation* implementation) {
-    return !implementation->workload->is_kem_op() &&
-           std::ranges::count(kems, implementation->workload->scheme) > 0;
+    return implementation->spec().role != Role::protocol &&
+           protocols.contains(implementation->spec().scheme);
   };
   const auto lacks_an_axis = [&](const Implementation* implementation) {
     return std::ranges::any_of(name_axes, [&](const NameAxis& axis) {
@@ -29,12 +33,12 @@ void keep_default_ops(Chosen& chosen, const Selection& selection) {
   std::set<std::string> with_default_op;
   for (const Implementation* implementation : chosen) {
     if (!is_other_op(implementation)) {
-      with_default_op.insert(implementation->workload->scheme);
+      with_default_op.insert(implementation->spec().scheme);
     }
   }
   std::erase_if(chosen, [&](const Implementation* implementation) {
     return is_other_op(implementation) &&
-           (with_default_op.contains(implementation->workload->scheme) ||
+           (with_default_op.contains(implementation->spec().scheme) ||
             lacks_an_axis(implementation));
   });
 }
@@ -97,12 +101,13 @@ void keep_default_variants(Chosen& chosen, const Selection& selection, Backend b
 }
 
 size_t default_batch(const Implementation& implementation, Omitted omitted) {
-  const Workload& workload = *implementation.workload;
+  const Effort& effort = implementation.oracle().effort;
   const Backend backend = implementation.backend;
   if (backend == Backend::emulator || omitted == Omitted::everything) {
-    return workload.checking_batch;
+    return effort.checking_batch;
   }
-  return backend == Backend::cuda ? workload.gpu_batch : workload.cpu_batch * cpu_threads();
+  return backend == Backend::cuda ? implementation.spec().full_batch
+                                  : effort.cpu_batch * cpu_threads();
 }
 
 /// `auto` where the axis was not given, or does not apply.
@@ -112,7 +117,7 @@ const std::vector<Amount>& amounts(const Selection& selection, const char* axis,
   return applies && found != selection.amounts.end() ? found->second : automatic;
 }
 
-/// A plug-in on the host needs no card, so it joins a run on any back end.
+/// A plug-in on the host needs no GPU, so it joins a run on any back end.
 Chosen select_for_run(const Selection& selection, Backend backend, Omitted omitted) {
   if (selection.on_cpu || backend == Backend::cpu) {
     return select(selection, Backend::cpu, omitted);
@@ -121,7 +126,7 @@ Chosen select_for_run(const Selection& selection, Backend backend, Omitted omitt
   std::ranges::copy_if(
       select(selection, Backend::cpu, omitted), std::back_inserter(chosen),
       [](const Implementation* implementation) { return implementation->origin.is_plugin(); });
-  std::ranges::sort(chosen);  // They point into the registry, so this is its order.
+  std::ranges::sort(chosen);  // They point into one list, so this is its order.
   return chosen;
 }
 
@@ -139,9 +144,22 @@ std::string nothing_matches_message(const Request& request, Backend backend) {
 
 }  // namespace
 
+Overrides Configuration::overrides(const Settings& settings, unsigned sm_count) const {
+  // A plug-in knows only one stream, and the reference has no stages to overlap.
+  Overrides given{.slices = implementation->has_schedule() ? settings.slices : 1,
+                  .path = settings.path};
+  if (!grid.is_auto()) {
+    given.grid = grid.number * (grid.per_sm ? sm_count : 1);
+  }
+  if (!block.is_auto()) {
+    given.block = block.number;
+  }
+  return given;
+}
+
 Chosen select(const Selection& selection, Backend backend, Omitted omitted) {
   Chosen chosen;
-  for (const Implementation& implementation : Registry::instance().implementations()) {
+  for (const Implementation& implementation : all_implementations()) {
     if (implementation.backend == backend && selection.admits(implementation)) {
       chosen.push_back(&implementation);
     }
@@ -155,7 +173,7 @@ Chosen select(const Selection& selection, Backend backend, Omitted omitted) {
   return chosen;
 }
 
-std::vector<Configuration> plan(const Request& request, Backend backend, Omitted omitted) {
+std::vector<Configuration> expand(const Request& request, Backend backend, Omitted omitted) {
   std::vector<Configuration> configurations;
   std::set<Configuration> seen;
   size_t mentions = 0;
@@ -172,8 +190,8 @@ std::vector<Configuration> plan(const Request& request, Backend backend, Omitted
     for (const Implementation* implementation : select_for_run(selection, backend, omitted)) {
       const size_t suitable = default_batch(*implementation, omitted);
       for (const Amount batch : amounts(selection, "batch", true)) {
-        for (const Amount grid : amounts(selection, "grid", implementation->has_shapes())) {
-          for (const Amount block : amounts(selection, "block", implementation->has_shapes())) {
+        for (const Amount grid : amounts(selection, "grid", implementation->has_schedule())) {
+          for (const Amount block : amounts(selection, "block", implementation->has_schedule())) {
             add({implementation, batch.is_auto() ? suitable : batch.number, grid, block});
           }
         }

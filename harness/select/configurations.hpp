@@ -13,6 +13,9 @@ struct Configuration {
   Amount grid;
   Amount block;
 
+  /// What the user has decided of its schedule, on a device with so many SMs.
+  [[nodiscard]] Overrides overrides(const Settings& settings, unsigned sm_count) const;
+
   auto operator<=>(const Configuration&) const = default;
 };
 
@@ -23,6 +26,6 @@ std::vector<const Implementation*> select(const Selection& selection, Backend ba
                                           Omitted omitted);
 
 /// Without repeats. Throws UsageError if there are none, or too many.
-std::vector<Configuration> plan(const Request& request, Backend backend, Omitted omitted);
+std::vector<Configuration> expand(const Request& request, Backend backend, Omitted omitted);
 
 }  // namespace pqbench

@@ -13,7 +13,7 @@ namespace pqbench {
 inline constexpr size_t max_configurations = 100'000;
 
 /// Refuses ten times as many counting repeats. A few characters can name many configurations, so
-/// this is what bounds the time and memory that planning takes.
+/// this is what bounds the time and memory that expanding a sweep takes.
 void check_mentions(size_t count);
 
 /// One value of `batch`, `grid` or `block`.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
 #include "base/names.hpp"
@@ -52,51 +53,106 @@ double parse_hang_limit(Text text) {
   return seconds;
 }
 
+Json pool_value(const Settings& settings) {
+  if (settings.pool == Settings::whole_batch) {
+    return "all";
+  }
+  return settings.pool ? Json(*settings.pool) : Json();
+}
+
+constexpr bool recorded = true;
+constexpr bool unrecorded = false;
+
 }  // namespace
 
 const char* path_name(Path path) { return path == Path::latency ? "latency" : "throughput"; }
 
-const std::array<Setting, 13> setting_table{{
-    {"backend", "NAME", "cuda, emulator or cpu (default: cuda, or cpu where there is no card)",
-     From::list, [](Settings& s, Text text) { s.backend = parse_backend(text); }},
-    {"device", "N", "Which card, as `pqbench info` numbers them (default: 0)", From::verify,
-     [](Settings& s, Text text) { s.device = parse_whole_number(text, 0, 1023); }},
-    {"seed", "N", "What all inputs follow from (default: 0)", From::verify,
-     [](Settings& s, Text text) { s.seed = parse_whole_number(text, 0, UINT64_MAX); }},
-    {"pool", "N|all", "Distinct inputs that a batch repeats (default: 1021; Frodo 31)",
-     From::verify,
+const std::vector<Setting> setting_table{
+    {"backend", "NAME", "cuda, emulator or cpu (default: cuda, or cpu where there is no GPU)",
+     From::list, unrecorded, [](Settings& s, Text text) { s.backend = parse_backend(text); },
+     [](const Settings& s) { return s.backend ? Json(backend_name(*s.backend)) : Json(); }},
+    {"device", "N", "Which GPU, as `pqbench info` numbers them (default: 0)", From::verify,
+     unrecorded, [](Settings& s, Text text) { s.device = parse_whole_number(text, 0, 1023); },
+     [](const Settings& s) { return Json(s.device); }},
+    // It is `run.seed`.
+    {"seed", "N", "The seed of all inputs (default: 0)", From::verify, unrecorded,
+     [](Settings& s, Text text) { s.seed = parse_whole_number(text, 0, UINT64_MAX); },
+     [](const Settings& s) { return Json(s.seed); }},
+    {"pool", "N|all", "How many distinct inputs a batch repeats (default: 1021; FrodoKEM 31)",
+     From::verify, recorded,
      [](Settings& s, Text text) {
        s.pool = name_matches("all", text) ? Settings::whole_batch
                                           : parse_whole_number(text, 1, UINT32_MAX);
-     }},
+     },
+     pool_value},
     {"hang-limit", "SECONDS",
-     "Fail a configuration that makes no progress for so long (default: 60)", From::verify,
-     [](Settings& s, Text text) { s.hang_limit_s = parse_hang_limit(text); }},
-    {"path", "NAME", "latency (a warp to a hash), throughput (a thread) or auto (the default)",
-     From::verify, [](Settings& s, Text text) { s.path = parse_path(text); }},
-    {"slices", "N|auto", "Cut a batch into so many parts, which overlap (default: auto)",
-     From::verify,
+     "Fail a configuration that makes no progress for this long (default: 60)", From::verify,
+     unrecorded, [](Settings& s, Text text) { s.hang_limit_s = parse_hang_limit(text); },
+     [](const Settings& s) { return Json(s.hang_limit_s); }},
+    {"min-samples", "N", "Take at least this many samples (default: 10)", From::sweep, recorded,
+     [](Settings& s, Text text) {
+       s.stopping.min_samples = parse_whole_number(text, 1, 100'000'000);
+     },
+     [](const Settings& s) { return Json(s.stopping.min_samples); }},
+    {"min-time", "SECONDS", "Measure for at least this long (default: 0.02)", From::sweep, recorded,
+     [](Settings& s, Text text) { s.stopping.min_time_s = parse_real_number(text); },
+     [](const Settings& s) { return Json(s.stopping.min_time_s); }},
+    {"max-noise", "PERCENT",
+     "Sample until the relative standard deviation is this low (default: 1)", From::sweep, recorded,
+     [](Settings& s, Text text) { s.stopping.max_noise_percent = parse_real_number(text); },
+     [](const Settings& s) { return Json(s.stopping.max_noise_percent); }},
+    {"timeout", "SECONDS", "Stop sampling a configuration after this long (default: 2)",
+     From::sweep, recorded,
+     [](Settings& s, Text text) { s.stopping.timeout_s = parse_real_number(text); },
+     [](const Settings& s) { return Json(s.stopping.timeout_s); }},
+    {"path", "NAME",
+     "latency (a warp per hash), throughput (a thread per hash) or auto (the default)",
+     From::verify, recorded, [](Settings& s, Text text) { s.path = parse_path(text); },
+     [](const Settings& s) { return Json(s.path ? path_name(*s.path) : "auto"); }},
+    {"slices", "N|auto", "Cut each batch into this many parts, which run at once (default: auto)",
+     From::verify, recorded,
      [](Settings& s, Text text) {
        s.slices = name_matches("auto", text)
                       ? std::nullopt
                       : std::optional<size_t>(parse_whole_number(text, 1, 1024));
-     }},
-    {"min-samples", "N", "Take at least so many samples (default: 10)", From::sweep,
-     [](Settings& s, Text text) {
-       s.stopping.min_samples = parse_whole_number(text, 1, 100'000'000);
-     }},
-    {"min-time", "SECONDS", "Measure for at least so long (default: 0.02)", From::sweep,
-     [](Settings& s, Text text) { s.stopping.min_time_s = parse_real_number(text); }},
-    {"max-noise", "PERCENT", "Sample until the relative standard deviation is so low (default: 1)",
-     From::sweep,
-     [](Settings& s, Text text) { s.stopping.max_noise_percent = parse_real_number(text); }},
-    {"timeout", "SECONDS", "Stop sampling a configuration after so long (default: 2)", From::sweep,
-     [](Settings& s, Text text) { s.stopping.timeout_s = parse_real_number(text); }},
-    {"warm", nullptr, "Do not flush L2 between samples", From::profile,
-     [](Settings& s, Text text) { s.warm = parse_switch(text); }},
-    {"energy", nullptr, "Measure joules an operation, in about 1.5 s more for each row",
-     From::sweep, [](Settings& s, Text text) { s.energy = parse_switch(text); }},
-}};
+     },
+     [](const Settings& s) { return s.slices ? Json(*s.slices) : Json("auto"); }},
+    {"warm", nullptr, "Do not flush L2 between samples", From::profile, recorded,
+     [](Settings& s, Text text) { s.warm = parse_switch(text); },
+     [](const Settings& s) { return Json(s.warm); }},
+    {"energy", nullptr, "Measure joules per operation; adds about 1.5 s to each row", From::sweep,
+     recorded, [](Settings& s, Text text) { s.energy = parse_switch(text); },
+     [](const Settings& s) { return Json(s.energy); }},
+};
+
+Json recorded_settings(const Settings& settings) {
+  Json fields;
+  for (const Setting& setting : setting_table) {
+    if (setting.is_recorded) {
+      std::string key = setting.name;
+      std::ranges::replace(key, '-', '_');
+      fields[key] = setting.value(settings);
+    }
+  }
+  return fields;
+}
+
+std::string setting_flags(const Settings& settings) {
+  std::string flags;
+  for (const Setting& setting : setting_table) {
+    const Json value = setting.value(settings);
+    if (value == setting.value({})) {
+      continue;
+    }
+    flags += fmt::format(" --{}", setting.name);
+    if (value.is_number_float()) {
+      flags += fmt::format(" {}", value.get<double>());
+    } else if (!value.is_boolean()) {
+      flags += " " + (value.is_string() ? value.get<std::string>() : value.dump());
+    }
+  }
+  return flags;
+}
 
 void Settings::set(std::string_view name, std::string_view value) {
   try {

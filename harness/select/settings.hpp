@@ -1,27 +1,24 @@
 // What holds for a whole run. Each setting is a flag and a config key under the same name.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "harness/measure/peaks.hpp"
+#include "base/json.hpp"
 #include "harness/measure/samples.hpp"
-#include "kernels/hw/kernel.hpp"
+#include "runtime/rules.hpp"
 
 namespace pqbench {
-
-/// Whether a stage gives each sponge a warp, or a thread.
-enum class Path : uint8_t { latency, throughput };
 
 const char* path_name(Path path);
 
 struct Settings {
   static constexpr size_t whole_batch = SIZE_MAX;
 
-  std::optional<Backend> backend;  ///< Empty: `cuda`, or `cpu` where there is no card.
+  std::optional<Backend> backend;  ///< Empty: `cuda`, or `cpu` where there is no GPU.
   unsigned device = 0;
   uint64_t seed = 0;
   std::optional<size_t> pool;  ///< Empty: the workload's own.
@@ -31,7 +28,6 @@ struct Settings {
   bool energy = false;
   std::optional<Path> path;      ///< Empty: what suits each stage's share of the batch.
   std::optional<size_t> slices;  ///< Empty: what suits the workload and the batch.
-  Ceilings ceilings;             ///< No setting, but the run's own card's, once measured.
 
   /// Throws UsageError for a value that the setting cannot take.
   void set(std::string_view name, std::string_view value);
@@ -45,9 +41,19 @@ struct Setting {
   const char* value_name;  ///< Null for a switch.
   const char* help;
   From from;
+  /// It bears on a measurement, so runs that differ in it cannot be joined.
+  bool is_recorded;
   void (*apply)(Settings&, std::string_view);
+  Json (*value)(const Settings&);
 };
 
-extern const std::array<Setting, 13> setting_table;
+/// The flags, the config keys, `run.settings` and each row's `command` all follow from this.
+extern const std::vector<Setting> setting_table;
+
+/// Those that bear on a measurement, as `run.settings` holds them.
+Json recorded_settings(const Settings& settings);
+
+/// A flag for each that is not at its default, each after a space: " --seed 7 --warm".
+std::string setting_flags(const Settings& settings);
 
 }  // namespace pqbench

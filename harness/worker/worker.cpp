@@ -62,7 +62,7 @@ class Worker {
       throw DeviceError("cannot start a worker process: " + std::generic_category().message(errno));
     }
     if (pid_ == 0) {
-      // An orphan would keep the card busy.
+      // An orphan would keep the GPU busy.
       prctl(PR_SET_PDEATHSIG, SIGKILL);
       if (getppid() != parent) {
         _exit(0);

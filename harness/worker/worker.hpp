@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "base/text.hpp"
+#include "base/json.hpp"
 
 namespace pqbench {
 

@@ -50,7 +50,7 @@ enum pqbench_place {
   PQBENCH_HOST = 0,
   /* The same, but `run` gets one item at a time, and is called from every core at once. */
   PQBENCH_HOST_BY_ITEM = 1,
-  /* The current card's memory. `run` puts all its work in `stream`, or waits for it. */
+  /* The current GPU's memory. `run` puts all its work in `stream`, or waits for it. */
   PQBENCH_DEVICE = 2
 };
 

@@ -103,8 +103,10 @@ struct Args {
 /// From a message to its codeword, by long division.
 template <unsigned t>
 struct Encode : Code<t> {
-  static constexpr KernelTraits traits{};
+  static constexpr KernelTraits traits{.unit = Unit::alu};
   using Args = bch::Args;
+
+  static Writes writes(const Args& args) { return {args.output}; }
 
   static PQ_DEVICE void run(const Args& args) {
     const auto& generator = hw::uniform_table<typename Encode::Generator>.terms;
@@ -135,7 +137,7 @@ struct Encode : Code<t> {
 /// From a codeword with at most t errors to its message.
 template <unsigned t>
 struct Decode : Code<t> {
-  static constexpr KernelTraits traits{.default_block = 128, .max_block = 256};
+  static constexpr KernelTraits traits{.default_block = 128, .max_block = 256, .unit = Unit::alu};
   using Args = bch::Args;
   using Slices = Code<t>::Slices;
   using Locator = hw::Fragment<t + 1>;
@@ -227,6 +229,8 @@ struct Decode : Code<t> {
     }
     return ~is_not_zero;
   }
+
+  static Writes writes(const Args& args) { return {args.output}; }
 
   static PQ_DEVICE void run(const Args& args) {
     for (size_t index = hw::grid_thread(); index < args.count; index += hw::grid_threads()) {

@@ -57,27 +57,27 @@ PQ_DEVICE hw::Fragment<lane_pairs> load_pairs(const uint32_t* words) {
 }
 
 /// ByteDecode_d, without the reduction that the standard makes for d = 12.
-template <unsigned d, class Layout>
+template <unsigned d, class Poly>
 PQ_DEVICE Poly decode(const uint32_t* words) {
   constexpr uint32_t mask = (1U << d) - 1;
-  const auto fields = load_pairs<2 * d, Layout>(words);
+  const auto fields = load_pairs<2 * d, typename Poly::Layout>(words);
   Poly poly;
   PQ_UNROLL
   for (unsigned i = 0; i < lane_coefficients; ++i) {
-    poly[i] = static_cast<int32_t>(fields[i / 2] >> i % 2 * d & mask);
+    poly.slots[i] = static_cast<int32_t>(fields[i / 2] >> i % 2 * d & mask);
   }
   return poly;
 }
 
 /// The same for coefficients that fit a signed byte, in two's complement.
-template <unsigned d, class Layout>
+template <unsigned d, class Poly>
 PQ_DEVICE Poly decode_small(const uint32_t* words) {
-  return map(decode<d, Layout>(words), [](int32_t x) { return static_cast<int8_t>(x); });
+  return map(decode<d, Poly>(words), [](int32_t x) { return static_cast<int8_t>(x); });
 }
 
 /// SamplePolyCBD_eta of 64 * eta bytes, in [-eta, eta]. Several pairs share each step's word.
 template <unsigned eta, class Layout>
-PQ_DEVICE Poly sample_cbd(const uint32_t* words) {
+PQ_DEVICE PlainPoly<Layout> sample_cbd(const uint32_t* words) {
   constexpr unsigned width = 4 * eta;
   constexpr unsigned pairs_in_word = 32 / width;
   constexpr uint64_t all = (uint64_t{1} << pairs_in_word * width) - 1;
@@ -86,7 +86,7 @@ PQ_DEVICE Poly sample_cbd(const uint32_t* words) {
   constexpr uint32_t first_groups = each_coefficient * ((1U << eta) - 1);
 
   const auto fields = load_pairs<width, Layout>(words);
-  Poly poly;
+  PlainPoly<Layout> poly;
   PQ_UNROLL
   for (unsigned first = 0; first < lane_pairs; first += pairs_in_word) {
     uint32_t bits = 0;
@@ -104,15 +104,16 @@ PQ_DEVICE Poly sample_cbd(const uint32_t* words) {
         (counts & first_groups) + eta * each_coefficient - (counts >> eta & first_groups);
     PQ_UNROLL
     for (unsigned i = 0; i < 2 * pairs_in_word; ++i) {
-      poly[2 * first + i] = static_cast<int32_t>((differences >> 2 * eta * i & 15) - eta);
+      poly.slots[2 * first + i] = static_cast<int32_t>((differences >> 2 * eta * i & 15) - eta);
     }
   }
   return poly;
 }
 
 /// Stores each pair as a word, its second coefficient d bits up. Coefficients are in [0, 2^d).
-template <unsigned d, class Layout>
-PQ_DEVICE void store_pairs(const Poly& poly, uint32_t* words) {
+template <unsigned d, Domain domain, class Layout>
+PQ_DEVICE void store_pairs(const Polynomial<domain, Layout>& poly, uint32_t* words) {
+  assert_slots(poly.slots, 0, (1 << d) - 1, "a coefficient to store");
   using Run = hw::Words<Layout::run>;
   PQ_UNROLL
   for (unsigned first = 0; first < lane_pairs; first += Layout::run) {
@@ -120,7 +121,7 @@ PQ_DEVICE void store_pairs(const Poly& poly, uint32_t* words) {
     PQ_UNROLL
     for (unsigned r = 0; r < Layout::run; ++r) {
       const unsigned slot = 2 * (first + r);
-      run.word[r] = poly[slot] + (poly[slot + 1] << d);
+      run.word[r] = poly.slots[slot] + (poly.slots[slot + 1] << d);
     }
     *reinterpret_cast<Run*>(words + Layout::pair(first)) = run;
   }
@@ -133,12 +134,12 @@ struct alignas(16) Staging {
 };
 
 /// ByteEncode_d. Calls `put(i, word)` for each word of the string, from consecutive lanes.
-template <unsigned d, class Layout, class Put>
+template <unsigned d, class Poly, class Put>
 PQ_DEVICE void encode(const Poly& poly, Staging& staging, Put put) {
   constexpr unsigned width = 2 * d;
   // A word starts at most width - gcd bits into its first pair.
   constexpr unsigned pairs_in_word = (32 + 2 * width - std::gcd(width, 32U) - 1) / width;
-  store_pairs<d, Layout>(poly, staging.pairs.data());
+  store_pairs<d>(poly, staging.pairs.data());
   hw::sync_warp();
   PQ_UNROLL
   for (unsigned first = 0; first < encoded_words(d); first += warp_size) {

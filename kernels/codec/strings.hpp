@@ -1,22 +1,13 @@
 // Kernels on byte strings, a warp to an item. Lengths are multiples of 4.
 #pragma once
 
-#include "kernels/hw/hw.hpp"
+#include "kernels/codec/select.hpp"
 
 namespace pqbench::PQ_TARGET {
 
-/// Implicit rejection: replaces `key` with `rejection` unless two strings agree. The verdict is
-/// secret, and only makes a mask.
-PQ_DEVICE void reject_if_different(uint32_t difference, uint32_t* key, const uint32_t* rejection,
-                                   unsigned words) {
-  const uint32_t rejected = 0U - static_cast<uint32_t>(hw::any(difference != 0));
-  if (const unsigned lane = hw::lane(); lane < words) {
-    key[lane] = (key[lane] & ~rejected) | (rejection[lane] & rejected);
-  }
-}
-
+/// Implicit rejection, for a ciphertext that an earlier stage has made again.
 struct CompareAndSelect {
-  static constexpr KernelTraits traits{.default_block = 256};
+  static constexpr KernelTraits traits{.default_block = 256, .unit = Unit::memory};
 
   struct Args {
     size_t count;
@@ -27,6 +18,8 @@ struct CompareAndSelect {
     Items rejection;
     size_t key_bytes;  ///< At most 128.
   };
+
+  static Writes writes(const Args& args) { return {args.key}; }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {
@@ -43,7 +36,7 @@ struct CompareAndSelect {
 };
 
 struct CopyField {
-  static constexpr KernelTraits traits{.default_block = 256};
+  static constexpr KernelTraits traits{.default_block = 256, .unit = Unit::memory};
 
   struct Args {
     size_t count;
@@ -51,6 +44,8 @@ struct CopyField {
     Items to;
     size_t bytes;
   };
+
+  static Writes writes(const Args& args) { return {args.to}; }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {

@@ -1,5 +1,5 @@
 // The counting type. The GPU sees a plain 32-bit integer; the host's copy of a kernel also counts
-// each operation on it (kernels/hw/work.hpp).
+// each operation on it (kernels/hw/emulated/emulator.hpp).
 #pragma once
 
 #include "kernels/hw/hw.hpp"

@@ -1,14 +1,24 @@
-// Ways to multiply by a constant w modulo q. Each has:
-//   scale                the method divides by it, so w is stored times it
-//   Factor, prepare(w)   what is stored for w
-//   multiply(x, factor)  a value congruent to x * w, for |x| <= max_input
-//   bound(b)             the largest magnitude of that value when |x| <= b
+// Ways to multiply by a constant w modulo q.
 #pragma once
+
+#include <concepts>
 
 #include "kernels/field/counted.hpp"
 #include "kernels/field/q3329.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
+
+template <class R>
+concept ReductionMethod = requires(int32_t x, typename R::Factor factor) {
+  // The method divides by `scale`, so w is stored times it.
+  { R::scale } -> std::convertible_to<int32_t>;
+  { R::prepare(x) } -> std::same_as<typename R::Factor>;
+  // A value congruent to x * w, for |x| <= max_input.
+  { R::multiply(x, factor) } -> std::same_as<int32_t>;
+  { R::max_input } -> std::convertible_to<int32_t>;
+  // The largest magnitude of that value, given the largest of x.
+  { R::bound(x) } -> std::same_as<int32_t>;
+};
 
 /// For the methods that form the whole product, with a centred w, and then reduce it.
 template <int32_t divisor>
@@ -17,7 +27,7 @@ struct ScaledFactor {
   using Factor = hw::Fragment<1>;
 
   static constexpr Factor prepare(int64_t w) {
-    return {static_cast<uint32_t>(exact::centred(w * scale))};
+    return {static_cast<uint32_t>(Fq::centred(w * scale))};
   }
 
   static PQ_DEVICE int32_t product(int32_t x, Factor w) { return x * static_cast<int32_t>(w[0]); }
@@ -25,14 +35,14 @@ struct ScaledFactor {
 
 /// Signed, with R = 2^16, as in Kyber's own code: subtracts the multiple of q that clears the low
 /// half.
-struct Montgomery : ScaledFactor<exact::mod(1 << 16)> {
+struct Montgomery : ScaledFactor<Fq::mod(1 << 16)> {
   static constexpr int32_t max_input = (INT32_MAX - (q << 15)) / half_q;
 
   static constexpr int32_t bound(int64_t input) { return (input * half_q + (q << 15)) >> 16; }
 
   static PQ_DEVICE int32_t multiply(int32_t x, Factor w) {
     const int32_t p = product(x, w);
-    const int32_t multiple = static_cast<int32_t>(p * (exact::q_inverse << 16)) >> 16;
+    const int32_t multiple = static_cast<int32_t>(p * (Fq::q_inverse << 16)) >> 16;
     return (p - multiple * q) >> 16;
   }
 };
@@ -57,7 +67,7 @@ struct Barrett : ScaledFactor<1> {
 /// 13 * (2^8 * high + low) = 13 * low - high modulo q; two such steps multiply by 169. The shifts
 /// are arithmetic and on 32 bits, because the first step's result needs 17 signed bits even in the
 /// paper's range. The result is not reduced.
-struct K2Red : ScaledFactor<exact::inverse(13 * 13)> {
+struct K2Red : ScaledFactor<Fq::inverse(13 * 13)> {
   static constexpr int32_t max_input = INT32_MAX / half_q;
 
   static constexpr int32_t bound(int64_t input) { return 13 * 255 + (input * half_q >> 16) + 2; }
@@ -66,31 +76,13 @@ struct K2Red : ScaledFactor<exact::inverse(13 * 13)> {
   static PQ_DEVICE int32_t multiply(int32_t x, Factor w) { return step(step(product(x, w))); }
 };
 
-/// Barrett's with the quotient w / q stored beside w. It takes any 32-bit input.
-struct Shoup {
-  static constexpr int32_t scale = 1;
-  static constexpr int32_t max_input = INT32_MAX;
-  using Factor = hw::Fragment<2>;
-
-  static constexpr Factor prepare(int64_t w) {
-    const int64_t centred = exact::centred(w);
-    return {static_cast<uint32_t>(centred),
-            static_cast<uint32_t>(centred * (int64_t{1} << 32) / q)};
-  }
-
-  static constexpr int32_t bound(int64_t input) { return q + 1 + (input * q >> 32); }
-
-  static PQ_DEVICE int32_t multiply(int32_t x, Factor w) {
-    const uint32_t quotient = hw::multiply_high_signed(x, static_cast<int32_t>(w[1]));
-    return static_cast<int32_t>(x * w[0] - quotient * q);
-  }
-};
+using Shoup = ShoupOver<Fq>;
 
 /// Plantard, "Efficient word size modular arithmetic" (2021), on 32-bit words. If p * q = x mod
 /// 2^32, then p * q = x + k * 2^32, and k is x / scale modulo q. Storing w * q^-1 makes p in one
 /// product, and p's high half is enough to find k.
 struct Plantard {
-  static constexpr int32_t scale = exact::mod(-(int64_t{1} << 32));
+  static constexpr int32_t scale = Fq::mod(-(int64_t{1} << 32));
   /// (p >> 16) * q is k * 2^16 + x / 2^16, less up to q. Adding this keeps the rest within [0,
   /// 2^16).
   static constexpr int32_t rounding = (1 << 15) + half_q;
@@ -98,7 +90,7 @@ struct Plantard {
   using Factor = hw::Fragment<1>;
 
   static constexpr Factor prepare(int64_t w) {
-    return {static_cast<uint32_t>(exact::centred(w * scale)) * exact::q_inverse};
+    return {static_cast<uint32_t>(Fq::centred(w * scale)) * Fq::q_inverse};
   }
 
   static constexpr int32_t bound(int64_t /*input*/) { return half_q; }
@@ -115,9 +107,11 @@ struct Plantard {
   }
 };
 
-template <class Reduction>
+template <ReductionMethod Reduction>
 PQ_DEVICE Counted times(Counted x, typename Reduction::Factor w) {
+  hw::assert_range(x.value, -Reduction::max_input, Reduction::max_input,
+                   "the input of a reduction");
   return Counted::result(Work::multiplication, Reduction::multiply(x.value, w));
 }
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

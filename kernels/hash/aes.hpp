@@ -94,7 +94,7 @@ class Cipher {
 
   /// The entry for the byte that ShiftRows brings to this row of column c.
   [[nodiscard]] PQ_DEVICE uint32_t look_up(const Block& state, unsigned c, unsigned row) const {
-    // One dot product picks the byte and makes its offset, and leaves the logic pipe free.
+    // One dot product picks the byte and makes its offset, and leaves the ALU pipe free.
     const uint32_t offset =
         hw::dp4a(state[(c + row) % 4], sizeof table_.at[0] << 8 * row, 4 * hw::lane());
     return *reinterpret_cast<const uint32_t*>(reinterpret_cast<const std::byte*>(&table_) + offset);

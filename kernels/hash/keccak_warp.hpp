@@ -1,6 +1,6 @@
 // Keccak-f[1600] with a state spread over a warp: lane x + 5y holds that word, and the last seven
-// lanes hold junk. A permutation takes under half of one thread's time, at a sixth of the card's
-// rate, so it is for stages with too few sponges to fill the card.
+// lanes hold junk. A permutation takes under half of one thread's time, at a sixth of the GPU's
+// rate, so it is for stages with too few sponges to fill the GPU.
 #pragma once
 
 #include "kernels/hash/keccak.hpp"
@@ -12,7 +12,7 @@ namespace pqbench::PQ_TARGET::keccak {
 /// row 1, where eight would be needed otherwise.
 constexpr bool is_swapped(unsigned y) { return y >= 3; }
 
-/// Each lane's part in a round. One read of this is quicker, on a cold card, than working it out or
+/// Each lane's part in a round. One read of this is quicker, on a cold GPU, than working it out or
 /// than fetching the round constants a line at a time.
 struct WarpRoles : hw::PerLane<16> {
   enum Quad : uint8_t {
@@ -96,8 +96,5 @@ class WarpState {
 
   hw::Fragment<16> roles_;
 };
-
-/// Blocks of one warp spread over the most SMs.
-inline constexpr KernelTraits warp_traits{.default_block = warp_size, .max_block = 128};
 
 }  // namespace pqbench::PQ_TARGET::keccak

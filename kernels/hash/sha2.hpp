@@ -98,7 +98,7 @@ PQ_DEVICE Digest digest(unsigned words, Message message) {
 
 /// Hashes prefix || body for each item.
 struct Hash {
-  static constexpr KernelTraits traits{.default_block = 128, .max_block = 512};
+  static constexpr KernelTraits traits{.default_block = 128, .max_block = 512, .unit = Unit::alu};
 
   struct Args {
     size_t count;
@@ -107,6 +107,8 @@ struct Hash {
     size_t body_bytes;
     Items digest;
   };
+
+  static Writes writes(const Args& args) { return {args.digest}; }
 
   static PQ_DEVICE void run(const Args& args) {
     const unsigned prefix_words = args.prefix.base != nullptr ? 8 : 0;

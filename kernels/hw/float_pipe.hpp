@@ -1,4 +1,4 @@
-// Integer arithmetic on the FP32 pipe, which is idle while Keccak fills the logic pipe.
+// Integer arithmetic on the FP32 pipe, which is idle while Keccak fills the ALU pipe.
 #pragma once
 
 #include "kernels/hw/hw.hpp"
@@ -6,7 +6,7 @@
 namespace pqbench::PQ_TARGET::hw {
 
 /// floor(x * factor) + addend, in one instruction, if x, addend and the result lie in [0, 2^24).
-/// Read as a float, such a word is its value times 2^-149, and a card takes denormals at full rate.
+/// Read as a float, such a word is its value times 2^-149, and a GPU takes denormals at full rate.
 PQ_DEVICE uint32_t scale_and_add(uint32_t x, float factor, uint32_t addend = 0) {
 #ifdef __CUDACC__
   return __float_as_uint(__fmaf_rz(__uint_as_float(x), factor, __uint_as_float(addend)));

@@ -1,5 +1,5 @@
 // All that a kernel may ask of the hardware. A kernel is a type with `traits`, `Args` and a static
-// `run(const Args&)`; `hw::launch` binds it to a batch.
+// `run(const Args&)`; runtime/launch.hpp makes a stage of it.
 #pragma once
 
 #include <array>
@@ -135,28 +135,6 @@ PQ_DEVICE void for_each_in_step(size_t count, Work work) {
     const size_t index = first + warp_index();
     work(index < count ? index : count - 1);
   }
-}
-
-template <class K>
-Launch launch(const char* name, size_t threads, const typename K::Args& arguments) {
-  return {.name = name,
-          .kernel = erase_type<K>(),
-          .arguments = pack_arguments(arguments),
-          .threads = threads};
-}
-
-/// For a kernel that gives a thread to each of `count` things, and whose ByWarp gives a warp.
-template <class K>
-Launch launch_by_thread_or_warp(const char* name, size_t count, const typename K::Args& arguments) {
-  Launch stage = launch<K>(name, count, arguments);
-  stage.by_warp = erase_type<typename K::ByWarp>();
-  return stage;
-}
-
-/// For a kernel that gives a warp to each of `count` things.
-template <class K>
-Launch launch_by_warp(const char* name, const typename K::Args& arguments) {
-  return launch<K>(name, arguments.count * warp_size, arguments);
 }
 
 }  // namespace pqbench::PQ_TARGET::hw

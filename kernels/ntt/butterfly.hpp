@@ -15,7 +15,7 @@
 #include "kernels/field/reductions.hpp"
 #include "kernels/ntt/method.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
 namespace butterfly {
 
 inline constexpr unsigned layers = 7;
@@ -35,7 +35,7 @@ inline constexpr Pass inner{.layers = 2, .first_twiddle = 10, .roots = 32};
 inline constexpr unsigned lane_twiddles = 13;
 
 /// The inverse's last layer also divides by 128.
-inline constexpr int32_t inverse_scale = exact::inverse(degree / 2);
+inline constexpr int32_t inverse_scale = Fq::inverse(degree / 2);
 
 template <class Reduction>
 inline constexpr size_t factor_words = std::tuple_size_v<typename Reduction::Factor>;
@@ -58,11 +58,11 @@ struct Twiddles : hw::PerLane<lane_twiddles * factor_words<Reduction>> {
   }
 
   static constexpr int32_t twiddle(unsigned node) {
-    const int exponent = exact::bit_reverse(node, layers);
+    const int exponent = bit_reverse(node, layers);
     if (direction == Direction::forward) {
-      return exact::zeta(exponent);
+      return Fq::zeta(exponent);
     }
-    return exact::zeta(-exponent) * (node == 1 ? inverse_scale : 1);
+    return Fq::zeta(-exponent) * (node == 1 ? inverse_scale : 1);
   }
 };
 
@@ -90,7 +90,7 @@ constexpr bool stays_in_range(Direction direction) {
 class alignas(16) Exchange {
  public:
   template <unsigned from_roots, unsigned to_roots>
-  PQ_DEVICE void regroup(Poly& poly) {
+  PQ_DEVICE void regroup(Slots& poly) {
     visit<from_roots>(poly, [](auto& shared, auto& held) { shared = held; });
     hw::sync_warp();
     visit<to_roots>(poly, [](auto& shared, auto& held) { held = shared; });
@@ -98,7 +98,7 @@ class alignas(16) Exchange {
 
  private:
   template <unsigned roots, class Move>
-  PQ_DEVICE void visit(Poly& poly, Move move) {
+  PQ_DEVICE void visit(Slots& poly, Move move) {
     constexpr unsigned run = roots == outer.roots ? 2 : roots == middle.roots ? 1 : 4;
     const unsigned lane = hw::lane();
     const unsigned start = roots == outer.roots    ? 2 * lane
@@ -127,8 +127,9 @@ class alignas(16) Exchange {
 
 }  // namespace butterfly
 
-template <class Reduction>
+template <ReductionMethod Reduction>
 struct Butterfly : NttDefaults {
+  static constexpr Unit unit = Unit::int32;
   static constexpr size_t shared_bytes = sizeof(butterfly::Exchange);
   static constexpr unsigned max_block = butterfly::factor_words<Reduction> == 1 ? 1024 : 512;
   using Plain = Runs<1>;
@@ -143,14 +144,14 @@ struct Butterfly : NttDefaults {
         : twiddles_(hw::table<butterfly::Twiddles<Reduction, direction>>.mine()) {}
 
     template <size_t count>
-    PQ_DEVICE void operator()(Polys<count>& polys) const {
+    PQ_DEVICE void operator()(SlotArrays<count>& polys) const {
       constexpr bool forward = direction == Direction::forward;
       constexpr butterfly::Pass first = forward ? butterfly::outer : butterfly::inner;
       constexpr butterfly::Pass middle = butterfly::middle;
       constexpr butterfly::Pass last = forward ? butterfly::inner : butterfly::outer;
       auto& exchange = hw::warp_shared<butterfly::Exchange>();
       PQ_UNROLL
-      for (Poly& poly : polys) {
+      for (Slots& poly : polys) {
         run(poly, first);
         exchange.regroup<first.roots, middle.roots>(poly);
         run(poly, middle);
@@ -162,7 +163,7 @@ struct Butterfly : NttDefaults {
     }
 
    private:
-    PQ_DEVICE void run(Poly& poly, butterfly::Pass pass) const {
+    PQ_DEVICE void run(Slots& poly, butterfly::Pass pass) const {
       PQ_UNROLL
       for (unsigned step = 0; step < pass.layers; ++step) {
         const unsigned depth = direction == Direction::forward ? step : pass.layers - 1 - step;
@@ -196,4 +197,4 @@ struct Butterfly : NttDefaults {
   };
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

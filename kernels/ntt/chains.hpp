@@ -5,14 +5,14 @@
 #include "kernels/field/reductions.hpp"
 #include "kernels/ntt/transform_kernel.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
 
 /// Coefficient i of the NTT chain's fixed polynomial, and the constant of the other chain's product
 /// i.
-constexpr int32_t chain_constant(unsigned i) { return exact::power(3, i + 1); }
+constexpr int32_t chain_constant(unsigned i) { return Fq::power(3, i + 1); }
 
 /// `links` times over: a forward transform, an entrywise product, and an inverse transform.
-template <class Ntt, unsigned links>
+template <NttMethod Ntt, unsigned links>
 struct TransformChain {
   static constexpr unsigned group = Ntt::group;
   static constexpr KernelTraits traits = ntt_traits<Ntt>(256, 512, /*passes=*/1);
@@ -30,32 +30,32 @@ struct TransformChain {
   };
 
   static PQ_DEVICE void run(const Args& args) {
-    const typename Ntt::template Transform<Direction::forward, Input::residues> forward{};
-    const typename Ntt::template Transform<Direction::inverse, Input::residues> inverse{};
+    using Plain = PlainPoly<typename Ntt::Plain>;
+    using Transformed = NttPoly<typename Ntt::Transformed>;
+    const Transformer<Ntt, Direction::forward, Input::residues> forward{};
+    const Transformer<Ntt, Direction::inverse, Input::residues> inverse{};
     const auto factors = hw::table<Factors>.mine();
-    using Plain = Ntt::Plain;
-    for_each_group<group, Input::residues, Plain, Plain>(args, [&](Polys<group>& polys) {
+    const auto scaled = [&](const Transformed& poly) {
+      return Transformed{map(poly.slots, factors, [](int32_t x, uint32_t w) {
+        return Plantard::finish_unsigned(x * w);
+      })};
+    };
+    for_each_group<group, Input::residues, Plain>(args, [&](std::array<Plain, group> polys) {
       PQ_UNROLL_BY(1)
       for (unsigned link = 0; link < links; ++link) {
-        forward(polys);
-        PQ_UNROLL
-        for (Poly& poly : polys) {
-          poly = map(poly, factors,
-                     [](int32_t x, uint32_t w) { return Plantard::finish_unsigned(x * w); });
-        }
-        inverse(polys);
-        reduce_all<Ntt>(polys);
+        polys = all_reduced<Ntt>(inverse(map(forward(polys), scaled)));
       }
+      return polys;
     });
   }
 };
 
 /// Each value times `links` constants in turn. A lane holds 8 values, which hides each step's
 /// latency.
-template <class Reduction, unsigned links>
+template <ReductionMethod Reduction, unsigned links>
 struct ProductChain {
   static constexpr unsigned group = 1;
-  static constexpr KernelTraits traits{.default_block = 256};
+  static constexpr KernelTraits traits{.default_block = 256, .unit = Unit::int32};
   using Args = PolyArgs;
   static_assert(Reduction::bound(residue_limit) <= residue_limit);
 
@@ -70,16 +70,17 @@ struct ProductChain {
   };
 
   static PQ_DEVICE void run(const Args& args) {
-    for_each_group<group, Input::residues, Runs<4>, Runs<4>>(args, [](Polys<group>& polys) {
-      Poly& values = polys[0];
+    using Poly = PlainPoly<Runs<4>>;
+    for_each_group<group, Input::residues, Poly>(args, [](const std::array<Poly, group>& polys) {
+      Poly values = polys[0];
       PQ_UNROLL_BY(16)
       for (unsigned link = 0; link < links; ++link) {
         const auto w = hw::uniform_table<Factors>.at[link];
         values = map(values, [&](int32_t x) { return times<Reduction>({x}, w).value; });
       }
-      values = map(values, [](int32_t x) { return canonical(x); });
+      return std::array<Poly, group>{map(values, [](int32_t x) { return canonical(x); })};
     });
   }
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

@@ -7,28 +7,28 @@
 
 #include "kernels/ntt/method.hpp"
 
-namespace pqbench::PQ_TARGET::kyber::factors {
+namespace pqbench::PQ_TARGET::q3329::factors {
 
 constexpr int32_t root(Direction direction, int exponent) {
-  return exact::zeta(direction == Direction::forward ? exponent : -exponent);
+  return Fq::zeta(direction == Direction::forward ? exponent : -exponent);
 }
 
 /// Joins row j0 of the plain matrix and row i0 of the transformed one.
 constexpr int32_t z0(Direction direction, unsigned i0, unsigned j0) {
-  return root(direction, (2 * exact::bit_reverse(i0, 4) + 1) * 8 * static_cast<int>(j0));
+  return root(direction, (2 * bit_reverse(i0, 4) + 1) * 8 * static_cast<int>(j0));
 }
 
 /// Scales row i0 and plain column c. The inverse's also divides by 128.
 constexpr int32_t z1(Direction direction, unsigned i0, unsigned c) {
-  const int32_t scale = direction == Direction::forward ? 1 : exact::inverse(degree / 2);
-  return exact::mod(int64_t{scale} *
-                    root(direction, (2 * exact::bit_reverse(i0, 4) + 1) * static_cast<int>(c / 2)));
+  const int32_t scale = direction == Direction::forward ? 1 : Fq::inverse(degree / 2);
+  return Fq::mod(int64_t{scale} *
+                 root(direction, (2 * bit_reverse(i0, 4) + 1) * static_cast<int>(c / 2)));
 }
 
 /// Joins plain column c and a transformed column, if they have the same parity.
 constexpr int32_t z2(Direction direction, unsigned transformed, unsigned c) {
-  const int exponent = 32 * exact::bit_reverse(transformed / 2, 3) * static_cast<int>(c / 2);
+  const int exponent = 32 * bit_reverse(transformed / 2, 3) * static_cast<int>(c / 2);
   return transformed % 2 == c % 2 ? root(direction, exponent) : 0;
 }
 
-}  // namespace pqbench::PQ_TARGET::kyber::factors
+}  // namespace pqbench::PQ_TARGET::q3329::factors

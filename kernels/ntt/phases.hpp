@@ -8,9 +8,9 @@
 #include "kernels/ntt/factors.hpp"
 #include "kernels/ntt/tile.hpp"
 
-namespace pqbench::PQ_TARGET::kyber::phases {
+namespace pqbench::PQ_TARGET::q3329::phases {
 
-/// Where a plain tile's row and column lie in the matrix F, and a tile's slot in a Poly.
+/// Where a plain tile's row and column lie in the matrix F, and a tile's slot in a polynomial.
 constexpr unsigned plain_c(unsigned row) { return row % 8 * 2 + row / 8; }
 constexpr unsigned plain_j0(unsigned column) { return column % 4 * 4 + column / 4; }
 constexpr unsigned plain_slot(unsigned tile_slot) { return tile_slot % 4 * 2 + tile_slot / 4; }
@@ -25,6 +25,7 @@ struct PlainLayout {
 
 /// What the methods that hold a polynomial as a tile have in common.
 struct Method : NttDefaults {
+  static constexpr Unit unit = Unit::int8_tensor;
   static constexpr unsigned min_architecture = 80;
   static constexpr bool reduces_fully = true;
   using Plain = PlainLayout;
@@ -61,10 +62,10 @@ struct Entries {
 
 /// Replaces each polynomial with `transform` of its tile. Only registers are renamed.
 template <Direction direction, size_t count, class Transform>
-PQ_DEVICE void for_each_tile(Polys<count>& polys, Transform transform) {
+PQ_DEVICE void for_each_tile(SlotArrays<count>& polys, Transform transform) {
   constexpr bool forward = direction == Direction::forward;
   PQ_UNROLL
-  for (Poly& poly : polys) {
+  for (Slots& poly : polys) {
     tile::Tile data;
     PQ_UNROLL
     for (unsigned slot = 0; slot < tile::slots; ++slot) {
@@ -78,4 +79,4 @@ PQ_DEVICE void for_each_tile(Polys<count>& polys, Transform transform) {
   }
 }
 
-}  // namespace pqbench::PQ_TARGET::kyber::phases
+}  // namespace pqbench::PQ_TARGET::q3329::phases

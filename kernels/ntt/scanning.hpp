@@ -10,7 +10,7 @@
 
 #include "kernels/ntt/tile.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
 namespace scanning {
 
 inline constexpr unsigned points = degree / 2;
@@ -21,7 +21,7 @@ inline constexpr unsigned max_polys = 2 * polys_in_set;
 
 /// Each fragment of the table meets both limbs of the data, which halves the table's traffic.
 struct Terms {
-  static constexpr std::array<int32_t, 3> weights{1, 256, exact::centred(256 * 256)};
+  static constexpr std::array<int32_t, 3> weights{1, 256, Fq::centred(256 * 256)};
   static constexpr std::array<int32_t, 3> bounds{points * 255 * 128, points * (255 * 7 + 15 * 128),
                                                  points * 15 * 7};
 };
@@ -34,14 +34,14 @@ struct Table {
   constexpr Table() {
     std::array<uint32_t, 256> limbs{};
     const int64_t scale =
-        Plantard::scale * (direction == Direction::forward ? 1 : exact::inverse(points));
+        Plantard::scale * (direction == Direction::forward ? 1 : Fq::inverse(points));
     for (int exponent = 0; exponent < 256; ++exponent) {
-      const int64_t w = scale * exact::zeta(direction == Direction::forward ? exponent : -exponent);
+      const int64_t w = scale * Fq::zeta(direction == Direction::forward ? exponent : -exponent);
       limbs[exponent] = tile::table_limb(w, 0) | tile::table_limb(w, 1) << 8;
     }
     std::array<unsigned, points> roots{};
     for (unsigned i = 0; i < points; ++i) {
-      roots[i] = 2 * exact::bit_reverse(i, 7) + 1;
+      roots[i] = 2 * bit_reverse(i, 7) + 1;
     }
     for (unsigned output = 0; output < points; ++output) {
       for (unsigned first = 0; first < points; first += 4) {
@@ -77,6 +77,7 @@ using Columns = std::array<std::array<hw::Fragment<2>, 2>, steps>;
 }  // namespace scanning
 
 struct Scanning : NttDefaults {
+  static constexpr Unit unit = Unit::int8_tensor;
   static constexpr unsigned min_architecture = 80;
   static constexpr size_t shared_bytes = sizeof(scanning::Shared);
   static constexpr unsigned group = scanning::max_polys;
@@ -89,7 +90,7 @@ struct Scanning : NttDefaults {
   class Transform {
    public:
     template <size_t count>
-    PQ_DEVICE void operator()(Polys<count>& polys) const {
+    PQ_DEVICE void operator()(SlotArrays<count>& polys) const {
       using scanning::polys_in_set;
       static_assert(count <= scanning::max_polys);
       constexpr unsigned sets = (count + polys_in_set - 1) / polys_in_set;
@@ -124,11 +125,11 @@ struct Scanning : NttDefaults {
 
     /// Columns past the last polynomial repeat it.
     template <size_t count>
-    static PQ_DEVICE scanning::Columns to_columns(const Polys<count>& polys, unsigned first) {
+    static PQ_DEVICE scanning::Columns to_columns(const SlotArrays<count>& polys, unsigned first) {
       const unsigned present = std::min<unsigned>(count - first, +scanning::polys_in_set);
       PQ_UNROLL
       for (unsigned p = 0; p < present; ++p) {
-        const Poly& x = polys[first + p];
+        const Slots& x = polys[first + p];
         const auto even = split_bytes<8>(std::array{x[0], x[2], x[4], x[6]}.data());
         const auto odd = split_bytes<8>(std::array{x[1], x[3], x[5], x[7]}.data());
         shared().inputs[p][hw::lane()] = {even[0], even[1], odd[0], odd[1]};
@@ -184,4 +185,4 @@ struct Scanning : NttDefaults {
   };
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

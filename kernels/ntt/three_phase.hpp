@@ -5,7 +5,7 @@
 
 #include "kernels/ntt/phases.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
 namespace three_phase {
 
 using tile::Side;
@@ -52,7 +52,7 @@ struct ThreePhase : phases::Method {
           third_(hw::table<Tables>.third.mine()) {}
 
     template <size_t count>
-    PQ_DEVICE void operator()(Polys<count>& polys) const {
+    PQ_DEVICE void operator()(SlotArrays<count>& polys) const {
       phases::for_each_tile<direction>(polys, [&](const tile::Tile& data) {
         const tile::Tile scaled = scale(First::template multiply<tile::Side::left>(first_, data));
         return tile::multiply<Limbs, tile::Side::right>(third_, scaled);
@@ -82,4 +82,4 @@ struct ThreePhase : phases::Method {
   };
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

@@ -11,7 +11,7 @@
 
 #include "kernels/ntt/phases.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
 namespace half {
 
 using tile::Side;
@@ -50,7 +50,7 @@ class Product {
   static constexpr int32_t limb_weight = 64;
 
   static constexpr int32_t limb_of(int32_t entry, unsigned limb, unsigned limbs) {
-    const int32_t x = exact::centred(entry);
+    const int32_t x = Fq::centred(entry);
     return limbs == 1 ? x : limb == 0 ? x % limb_weight : x / limb_weight;
   }
 
@@ -146,7 +146,7 @@ struct FirstPhase {
     for (unsigned column = 0; column < tile::size; ++column) {
       sum += entry(row, column);
     }
-    return exact::centred(sum * offset);
+    return Fq::centred(sum * offset);
   }
 };
 
@@ -170,7 +170,7 @@ struct SecondPhase : hw::PerLane<lane_pairs> {
       for (unsigned slot = 0; slot < tile::slots; ++slot) {
         const int32_t w = Entries::second(tile::row_of(lane, slot), tile::column_of(lane, slot));
         set(lane, Entries::pair_of(slot),
-            std::bit_cast<uint32_t>(static_cast<float>(exact::centred(w))));
+            std::bit_cast<uint32_t>(static_cast<float>(Fq::centred(w))));
       }
     }
   }
@@ -179,6 +179,8 @@ struct SecondPhase : hw::PerLane<lane_pairs> {
 }  // namespace half
 
 struct ThreePhaseHalf : phases::Method {
+  static constexpr Unit unit = Unit::fp16_tensor;
+
   template <Direction direction, Input input>
   class Transform {
     using First = half::FirstPhase<direction, input>;
@@ -188,7 +190,7 @@ struct ThreePhaseHalf : phases::Method {
     PQ_DEVICE Transform() : second_(hw::table<Second>.mine()) {}
 
     template <size_t count>
-    PQ_DEVICE void operator()(Polys<count>& polys) const {
+    PQ_DEVICE void operator()(SlotArrays<count>& polys) const {
       phases::for_each_tile<direction>(polys, [&](tile::Tile data) {
         half::Floats values;
         PQ_UNROLL
@@ -219,4 +221,4 @@ struct ThreePhaseHalf : phases::Method {
   };
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

@@ -8,7 +8,7 @@
 #include "kernels/ntt/factors.hpp"
 #include "kernels/ntt/tile.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
 namespace through_memory {
 
 using tile::Side;
@@ -76,7 +76,7 @@ class Product {
   }
 
   /// From values within 2^12, or bytes if there is one limb, to sums within sum_bound.
-  [[nodiscard]] PQ_DEVICE Poly operator()(Poly poly) const {
+  [[nodiscard]] PQ_DEVICE Slots operator()(Slots poly) const {
     hw::note(Work::tile_product);
     auto& shared = hw::warp_shared<Shared>();
     PQ_UNROLL
@@ -136,6 +136,7 @@ class Product {
 }  // namespace through_memory
 
 struct ThreePhaseWmma : NttDefaults {
+  static constexpr Unit unit = Unit::int8_tensor;
   static constexpr unsigned min_architecture = 80;
   static constexpr size_t shared_bytes = sizeof(through_memory::Shared);
   static constexpr bool reduces_fully = true;
@@ -152,9 +153,9 @@ struct ThreePhaseWmma : NttDefaults {
     PQ_DEVICE Transform() : second_(hw::table<through_memory::Scales<direction>>.mine()) {}
 
     template <size_t count>
-    PQ_DEVICE void operator()(Polys<count>& polys) const {
+    PQ_DEVICE void operator()(SlotArrays<count>& polys) const {
       PQ_UNROLL
-      for (Poly& poly : polys) {
+      for (Slots& poly : polys) {
         poly = first_(poly);
         PQ_UNROLL
         for (unsigned i = 0; i < lane_coefficients; ++i) {
@@ -172,4 +173,4 @@ struct ThreePhaseWmma : NttDefaults {
   };
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

@@ -15,7 +15,7 @@
 #include "kernels/field/reductions.hpp"
 #include "kernels/ntt/method.hpp"
 
-namespace pqbench::PQ_TARGET::kyber::tile {
+namespace pqbench::PQ_TARGET::q3329::tile {
 
 inline constexpr unsigned size = 16;
 inline constexpr unsigned slots = 8;
@@ -45,7 +45,7 @@ constexpr unsigned register_of(unsigned couple, Side side) {
 
 /// A centred table entry as two signed bytes: x = 256 * high + low, with |high| <= 7.
 constexpr uint32_t table_limb(int64_t entry, unsigned limb) {
-  const int32_t x = exact::centred(entry);
+  const int32_t x = Fq::centred(entry);
   const auto low = static_cast<int8_t>(x);
   return (limb == 0 ? low : (x - low) / 256) & 0xFF;
 }
@@ -181,7 +181,7 @@ constexpr Table<Format> encode(Side side, Entry entry, int64_t scale = 1) {
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     Tile entries{};
     for (unsigned slot = 0; slot < slots; ++slot) {
-      entries[slot] = exact::mod(scale * entry(row_of(lane, slot), column_of(lane, slot)));
+      entries[slot] = Fq::mod(scale * entry(row_of(lane, slot), column_of(lane, slot)));
     }
     table.set(lane, Format::encode(entries, side));
   }
@@ -203,9 +203,9 @@ constexpr int64_t terms_bound(bool weighted) {
 template <int64_t bound>
 PQ_DEVICE int32_t unscale(int32_t sum) {
   // The offset keeps the sum positive, which makes the high word exact and less than q.
-  constexpr auto offset = static_cast<uint32_t>(exact::round_up_to_q(bound));
+  constexpr auto offset = static_cast<uint32_t>(Fq::round_up_to_q(bound));
   static_assert(bound + q <= INT32_MAX);
-  return static_cast<int32_t>(hw::multiply_high((sum + offset) * exact::q_inverse, q));
+  return static_cast<int32_t>(hw::multiply_high((sum + offset) * Fq::q_inverse, q));
 }
 
 /// The terms' weighted sum, divided by Plantard::scale, in [0, q).
@@ -228,4 +228,4 @@ PQ_DEVICE Tile multiply(const typename Format::Table& table, const Tile& data) {
   return join_terms<Format>(Format::template multiply<side>(table, data));
 }
 
-}  // namespace pqbench::PQ_TARGET::kyber::tile
+}  // namespace pqbench::PQ_TARGET::q3329::tile

@@ -8,7 +8,7 @@
 
 #include "kernels/ntt/phases.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
 namespace two_phase {
 
 using tile::Side;
@@ -130,7 +130,7 @@ struct TwoPhase : phases::Method {
           second_(hw::table<Tables>.second[Tables::forward ? 0 : Trades::member()].mine()) {}
 
     template <size_t count>
-    PQ_DEVICE void operator()(Polys<count>& polys) const {
+    PQ_DEVICE void operator()(SlotArrays<count>& polys) const {
       using tile::Side;
       Trades& trades = Trades::of_this_team();
       phases::for_each_tile<direction>(polys, [&](tile::Tile data) {
@@ -151,4 +151,4 @@ struct TwoPhase : phases::Method {
   };
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

@@ -10,7 +10,7 @@ namespace pqbench::PQ_TARGET::dense {
 
 struct SchoolbookArgs {
   size_t count;  ///< Of vectors.
-  ProductShape shape;
+  ProductForm form;
   Items matrix;  ///< An item is a row.
   Items vectors;
   Items output;
@@ -20,20 +20,22 @@ struct SchoolbookArgs {
 template <unsigned tiles>
 struct Schoolbook {
   static constexpr unsigned group = 8;
-  static constexpr KernelTraits traits{.default_block = 256, .max_block = 256};
+  static constexpr KernelTraits traits{.default_block = 256, .max_block = 256, .unit = Unit::int32};
   using Args = SchoolbookArgs;
   using Row = hw::Fragment<tiles>;
 
   static PQ_DEVICE Row load_row(const Args& args, unsigned k) {
-    const auto* pairs = hw::item<uint32_t>(args.matrix, std::min(k, args.shape.n - 1));
+    const auto* pairs = hw::item<uint32_t>(args.matrix, std::min(k, args.form.n - 1));
     Row row;
     PQ_UNROLL
     for (unsigned tile = 0; tile < tiles; ++tile) {
       const unsigned pair = tile * warp_size + hw::lane();
-      row[tile] = tile + 1 < tiles || pair < args.shape.padded() / 2 ? hw::load(pairs + pair) : 0;
+      row[tile] = tile + 1 < tiles || pair < args.form.padded() / 2 ? hw::load(pairs + pair) : 0;
     }
     return row;
   }
+
+  static Writes writes(const Args& args) { return {args.output}; }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(divide_up(args.count, group), [&](size_t index) {
@@ -43,7 +45,7 @@ struct Schoolbook {
       Row next = load_row(args, 0);
       // Given two rows at once, the compiler would make this baseline a DP2A kernel.
       PQ_UNROLL_BY(1)
-      for (unsigned k = 0; k < args.shape.n; ++k) {
+      for (unsigned k = 0; k < args.form.n; ++k) {
         const Row row = next;
         next = load_row(args, k + 1);
         PQ_UNROLL
@@ -60,10 +62,10 @@ struct Schoolbook {
       for (unsigned v = 0; v < group; ++v) {
         PQ_UNROLL
         for (unsigned slot = 0; slot < 2 * tiles; slot += 2) {
-          if (const unsigned i = ring::index_of(slot); i < args.shape.padded()) {
+          if (const unsigned i = ring::index_of(slot); i < args.form.padded()) {
             hw::item<uint32_t>(args.output, vector(v))[i / 2] =
                 hw::pick_bytes(sums[v][slot], sums[v][slot + 1], 0x5410) &
-                (args.shape.q - 1) * 0x10001;
+                (args.form.q - 1) * 0x10001;
           }
         }
       }

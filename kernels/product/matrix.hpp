@@ -6,7 +6,7 @@
 #include "kernels/product/matrix_tiles.hpp"
 #include "kernels/sample/matrix_rows.hpp"
 
-namespace pqbench::PQ_TARGET::frodo {
+namespace pqbench::PQ_TARGET::matmul {
 
 /// Values that are held in `width` bytes each, of which only the lowest matter.
 struct Strided {
@@ -31,7 +31,7 @@ struct ProductArgs {
 };
 
 /// A warp's shared memory: a tile, and the columns of S that meet its rows.
-template <class Method, unsigned rows, unsigned stride>
+template <TileMethod Method, unsigned rows, unsigned stride>
 struct alignas(16) Workspace {
   std::array<uint32_t, rows * stride> words;
   Method::Secret secret;
@@ -66,14 +66,15 @@ PQ_DEVICE void store_sums(const Sums& sums, const ProductArgs& args, size_t inde
 
 /// S times a matrix in memory. A warp holds a strip of 64 columns, and goes down it a tile at a
 /// time.
-template <class Method>
+template <TileMethod Method>
 struct StoredProduct {
   static constexpr unsigned stride = tile_words + 4;
   using Shared = Workspace<Method, tile_rows, stride>;
   static constexpr KernelTraits traits{.default_block = 128,
                                        .max_block = 512,
                                        .min_architecture = Method::min_architecture,
-                                       .shared_per_warp = sizeof(Shared)};
+                                       .shared_per_warp = sizeof(Shared),
+                                       .unit = unit_of<Method>()};
   using Args = ProductArgs;
 
   static constexpr unsigned pieces(unsigned /*n*/, unsigned columns) {
@@ -117,6 +118,8 @@ struct StoredProduct {
     return sums;
   }
 
+  static Writes writes(const Args& args) { return {args.output}; }
+
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t warp) {
       const Strip strip(args, warp);
@@ -140,10 +143,12 @@ struct TwoPassProduct : StoredProduct<Dp2a<Pairing::even_pass>> {
 
 /// The pass that DPCrypto's method 1 makes first. A warp holds two rows.
 struct ReorderPairs {
-  static constexpr KernelTraits traits{.default_block = 256};
+  static constexpr KernelTraits traits{.default_block = 256, .unit = Unit::memory};
   using Args = ProductArgs;
 
   static constexpr unsigned pieces(unsigned n, unsigned /*columns*/) { return n / 2; }
+
+  static Writes writes(const Args& args) { return {args.output}; }
 
   static PQ_DEVICE void run(const Args& args) {
     const unsigned quads = args.columns / 8;
@@ -169,15 +174,18 @@ struct ReorderPairs {
 };
 
 /// What the kernels that generate A have in common: a warp holds 32 rows of it, a lane to each.
-template <class Generator, class WarpShared, unsigned architecture = 75>
+template <class Generator, class WarpShared, unsigned architecture = 75, Unit unit = Unit::alu>
 struct GeneratingKernel {
   static constexpr KernelTraits traits{.default_block = Generator::default_block,
                                        .max_block = 256,
                                        .min_architecture = architecture,
                                        .shared_per_warp = sizeof(WarpShared),
                                        .shared_per_block = sizeof(typename Generator::Shared),
-                                       .passes = Generator::passes};
+                                       .passes = Generator::passes,
+                                       .unit = unit};
   using Args = ProductArgs;
+
+  static Writes writes(const Args& args) { return {args.output}; }
 
   static constexpr unsigned pieces(unsigned n, unsigned /*columns*/) {
     return divide_up(n, tile_rows);
@@ -199,14 +207,14 @@ struct GeneratingKernel {
   }
 };
 
-template <class Method, class Generator>
+template <TileMethod Method, class Generator>
 using RowWorkspace = Workspace<Method, tile_rows, Generator::words / 8 * 8 + 4>;
 
 /// S * A. Every row of A adds to every output, so warps add their parts to the output atomically:
 /// it starts as zeros, and has 32 bits an entry.
-template <class Method, class Generator>
-struct GeneratedProduct
-    : GeneratingKernel<Generator, RowWorkspace<Method, Generator>, Method::min_architecture> {
+template <TileMethod Method, class Generator>
+struct GeneratedProduct : GeneratingKernel<Generator, RowWorkspace<Method, Generator>,
+                                           Method::min_architecture, unit_of<Method>()> {
   static PQ_DEVICE void run(const ProductArgs& args) {
     auto& shared = hw::warp_shared<RowWorkspace<Method, Generator>>();
     const unsigned row_words = args.n / 2;
@@ -237,15 +245,15 @@ struct GeneratedProduct
   }
 };
 
-template <class Method, class Generator>
+template <TileMethod Method, class Generator>
 using ColumnWorkspace =
     Workspace<Method, divide_up(2 * Generator::words, tile_rows) * tile_rows, warp_size / 2 + 4>;
 
 /// S * A^T, which is the transpose of key generation's A * S^T. Each lane writes its row of A down
 /// a column of the tile, and the warp keeps its 32 columns of sums in registers throughout.
-template <class Method, class Generator>
-struct TransposedProduct
-    : GeneratingKernel<Generator, ColumnWorkspace<Method, Generator>, Method::min_architecture> {
+template <TileMethod Method, class Generator>
+struct TransposedProduct : GeneratingKernel<Generator, ColumnWorkspace<Method, Generator>,
+                                            Method::min_architecture, unit_of<Method>()> {
   static PQ_DEVICE void run(const ProductArgs& args) {
     auto& shared = hw::warp_shared<ColumnWorkspace<Method, Generator>>();
     auto* my_column = reinterpret_cast<uint16_t*>(shared.words.data()) + hw::lane();
@@ -293,4 +301,4 @@ struct ExpandMatrix : GeneratingKernel<Generator, hw::Words<4>> {
   }
 };
 
-}  // namespace pqbench::PQ_TARGET::frodo
+}  // namespace pqbench::PQ_TARGET::matmul

@@ -1,19 +1,14 @@
 // The product of 8 rows of a small matrix with a tile of a full-size one, modulo 2^16. A tile lies
 // in shared memory: 32 rows of up to 32 words, each word two neighbouring columns. One warp
 // multiplies it.
-//
-// A method has:
-//   Secret   the small matrix's 8 x 32 part in shared memory. Lane k calls `store` with its column
-//   k Sums     the warp's 8 x 64 sums, in registers. `add` adds a tile's product to them, and
-//   `drain`
-//            calls `put(row, word, even, odd)` for each two neighbouring sums
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 
 #include "kernels/hw/hw.hpp"
 
-namespace pqbench::PQ_TARGET::frodo {
+namespace pqbench::PQ_TARGET::matmul {
 
 inline constexpr unsigned small_rows = 8;
 inline constexpr unsigned tile_rows = warp_size;
@@ -31,6 +26,19 @@ struct Tile {
     return first[row * stride + word];
   }
 };
+
+/// `Secret` is the small matrix's 8 x 32 part in shared memory: lane k stores its column k. `Sums`
+/// are the warp's 8 x 64 sums, in registers: `add` adds a tile's product to them, and `drain` calls
+/// `put(row, word, even, odd)` for each two neighbours. A method may name its `unit`.
+template <class M>
+concept TileMethod =
+    requires(typename M::Secret& secret, typename M::Sums& sums, SmallColumn column, Tile tile,
+             void (*put)(unsigned, unsigned, int32_t, int32_t)) {
+      { M::min_architecture } -> std::convertible_to<unsigned>;
+      secret.store(column);
+      sums.add(secret, tile);
+      sums.drain(tile_words, put);
+    };
 
 /// Lane i holds the sums of word i.
 class LaneSums {
@@ -51,6 +59,7 @@ class LaneSums {
 
 /// DPCrypto's unrolled INT32 baseline (algorithm 2).
 struct Schoolbook {
+  static constexpr Unit unit = Unit::int32;
   static constexpr unsigned min_architecture = 75;
 
   struct Secret {
@@ -114,6 +123,7 @@ enum class Pairing : uint8_t {
 
 template <Pairing pairing = Pairing::in_registers>
 struct Dp2a {
+  static constexpr Unit unit = Unit::dp2a;
   static constexpr unsigned min_architecture = 75;
 
   struct Secret : ByteSecret {
@@ -166,6 +176,7 @@ struct Dp2a {
 /// one's columns. Lane 4g + t takes word g of each 8, in the tile's rows 2t, 2t + 1, 2t + 8, 2t + 9
 /// and so on.
 struct Tensor {
+  static constexpr Unit unit = Unit::int8_tensor;
   static constexpr unsigned min_architecture = 80;
 
   struct Secret : ByteSecret {
@@ -233,4 +244,4 @@ struct Tensor {
   };
 };
 
-}  // namespace pqbench::PQ_TARGET::frodo
+}  // namespace pqbench::PQ_TARGET::matmul

@@ -4,34 +4,43 @@
 // Writing s[i - 256] = -s[i] extends the secret, and makes coefficient i of the product the plain
 // sum of a[m] * s[i - m]. No lane then tests for the wrap, which is where DPCrypto's algorithm 6
 // diverges.
-//
-// A method has:
-//   Shared<rows>   its shared memory for each warp
-//   max_block      the largest block whose threads have the registers for so many rows
-//   Layout         the layout of its sums
-//   accumulate     adds `column(i)` times the secret to sums[i], for each row i
 #pragma once
 
 #include "kernels/codec/bytes.hpp"
 #include "kernels/poly.hpp"
 
-namespace pqbench::PQ_TARGET::saber {
+namespace pqbench::PQ_TARGET::negacyclic {
 
 using Quad = hw::Words<4>;
 
-PQ_DEVICE Poly negated(const Poly& poly) {
+/// A method has its shared memory for each warp, the largest block whose threads have the registers
+/// for so many rows, and the layout of its sums. `accumulate` adds `column(i)` times the secret to
+/// sums[i], for each row i. It may name its `unit`.
+template <class M>
+concept ProductMethod =
+    PolyLayout<typename M::Layout> && requires(typename M::template Shared<1>& shared, Slots secret,
+                                               Slots (*column)(unsigned), SlotArrays<1>& sums) {
+      { M::min_architecture } -> std::convertible_to<unsigned>;
+      { M::max_block(1U) } -> std::convertible_to<unsigned>;
+      M::accumulate(shared, secret, column, sums);
+    };
+
+PQ_DEVICE Slots negated(const Slots& poly) {
   return map(poly, [](int32_t x) { return -x; });
 }
 
-PQ_DEVICE Poly reversed(const Poly& x) { return {x[7], x[6], x[5], x[4], x[3], x[2], x[1], x[0]}; }
+PQ_DEVICE Slots reversed(const Slots& x) {
+  return {x[7], x[6], x[5], x[4], x[3], x[2], x[1], x[0]};
+}
 
-PQ_DEVICE hw::Words<2> as_bytes(const Poly& x) {
+PQ_DEVICE hw::Words<2> as_bytes(const Slots& x) {
   return {pack_bytes(x.data()), pack_bytes(x.data() + 4)};
 }
 
 /// DPCrypto's INT32 baseline (algorithm 5), unrolled. A lane makes its own 8 coefficients of every
 /// row: for each 8 coefficients of the column, it needs only 8 more of the secret.
 struct Schoolbook {
+  static constexpr Unit unit = Unit::int32;
   static constexpr unsigned min_architecture = 75;
   static constexpr unsigned max_block(unsigned /*rows*/) { return 512; }
   using Layout = Runs<4>;
@@ -41,7 +50,7 @@ struct Schoolbook {
   struct Widened {
     std::array<std::array<Quad, groups>, 2> halves;
 
-    PQ_DEVICE void store(unsigned group, const Poly& x) {
+    PQ_DEVICE void store(unsigned group, const Slots& x) {
       PQ_UNROLL
       for (unsigned i = 0; i < 2; ++i) {
         const auto word = [&](unsigned j) { return static_cast<uint32_t>(x[4 * i + j]); };
@@ -49,9 +58,9 @@ struct Schoolbook {
       }
     }
 
-    [[nodiscard]] PQ_DEVICE Poly load(unsigned group) const {
+    [[nodiscard]] PQ_DEVICE Slots load(unsigned group) const {
       const std::array<Quad, 2> quads{halves[0][group], halves[1][group]};
-      Poly x;
+      Slots x;
       PQ_UNROLL
       for (unsigned i = 0; i < lane_coefficients; ++i) {
         x[i] = static_cast<int32_t>(quads[i / 4].word[i % 4]);
@@ -67,8 +76,8 @@ struct Schoolbook {
   };
 
   template <size_t rows, class Column>
-  static PQ_DEVICE void accumulate(Shared<rows>& shared, const Poly& secret, Column column,
-                                   Polys<rows>& sums) {
+  static PQ_DEVICE void accumulate(Shared<rows>& shared, const Slots& secret, Column column,
+                                   SlotArrays<rows>& sums) {
     const unsigned lane = hw::lane();
     shared.secret.store(lane, negated(secret));
     shared.secret.store(warp_size + lane, secret);
@@ -77,13 +86,13 @@ struct Schoolbook {
       shared.column[row].store(lane, column(row));
     }
     hw::sync_warp();
-    Poly upper = secret;
+    Slots upper = secret;
     PQ_UNROLL_BY(2)
     for (unsigned group = 0; group < warp_size; ++group) {
-      const Poly lower = shared.secret.load(warp_size + lane - group - 1);
+      const Slots lower = shared.secret.load(warp_size + lane - group - 1);
       PQ_UNROLL
       for (unsigned row = 0; row < rows; ++row) {
-        const Poly a = shared.column[row].load(group);
+        const Slots a = shared.column[row].load(group);
         PQ_UNROLL
         for (unsigned term = 0; term < 64; ++term) {
           const unsigned i = term % 8;
@@ -102,6 +111,7 @@ struct Schoolbook {
 /// reversed secret. Even and odd outputs need the secret's pairs at both alignments, so it is
 /// stored at both.
 struct Dp2a {
+  static constexpr Unit unit = Unit::dp2a;
   static constexpr unsigned min_architecture = 75;
   static constexpr unsigned max_block(unsigned /*rows*/) { return 512; }
   using Layout = Runs<4>;
@@ -113,15 +123,15 @@ struct Dp2a {
   };
 
   template <size_t rows, class Column>
-  static PQ_DEVICE void accumulate(Shared<rows>& shared, const Poly& secret, Column column,
-                                   Polys<rows>& sums) {
+  static PQ_DEVICE void accumulate(Shared<rows>& shared, const Slots& secret, Column column,
+                                   SlotArrays<rows>& sums) {
     const unsigned lane = hw::lane();
     hw::Words<2> upper = as_bytes(reversed(secret));
     shared.secret[lane] = as_bytes(reversed(negated(secret)));
     shared.secret[warp_size + lane] = upper;
     PQ_UNROLL
     for (unsigned row = 0; row < rows; ++row) {
-      const Poly a = column(row);
+      const Slots a = column(row);
       const auto pair = [&](unsigned r) { return hw::pick_bytes(a[2 * r], a[2 * r + 1], 0x5410); };
       shared.column[row][lane] = {pair(0), pair(1), pair(2), pair(3)};
     }
@@ -160,6 +170,7 @@ struct Dp2a {
 /// first is a 16 x 256 Toeplitz matrix, built once in registers for all rows. The second's columns
 /// are aligned windows of a, read from shared memory as two limbs.
 struct Tensor {
+  static constexpr Unit unit = Unit::int8_tensor;
   static constexpr unsigned min_architecture = 80;
   static constexpr unsigned steps = degree / 32;
 
@@ -187,8 +198,8 @@ struct Tensor {
   };
 
   template <size_t rows, class Column>
-  static PQ_DEVICE void accumulate(Shared<rows>& shared, const Poly& secret, Column column,
-                                   Polys<rows>& sums) {
+  static PQ_DEVICE void accumulate(Shared<rows>& shared, const Slots& secret, Column column,
+                                   SlotArrays<rows>& sums) {
     const unsigned lane = hw::lane();
     shared.secret[warp_size + 1 - lane] = as_bytes(reversed(negated(secret)));
     if (lane < 2) {
@@ -200,7 +211,7 @@ struct Tensor {
     PQ_UNROLL
     for (unsigned row = 0; row < rows; ++row) {
       auto& windows = shared.windows[row % 2];
-      const Poly a = column(row);
+      const Slots a = column(row);
       windows[lane] = as_limbs(a);
       windows[warp_size + lane] = as_limbs(negated(a));
       hw::sync_warp();
@@ -211,7 +222,7 @@ struct Tensor {
  private:
   using Toeplitz = std::array<hw::Fragment<4>, steps>;
 
-  static PQ_DEVICE Quad as_limbs(const Poly& x) {
+  static PQ_DEVICE Quad as_limbs(const Slots& x) {
     const auto first = split_bytes<8>(x.data());
     const auto second = split_bytes<8>(x.data() + 4);
     return {first[0], second[0], first[1], second[1]};
@@ -233,7 +244,7 @@ struct Tensor {
   }
 
   /// Columns u + 8 read what columns u read four steps later, so each window is loaded once.
-  static PQ_DEVICE void add_product(const Toeplitz& toeplitz, const Quad* windows, Poly& sums) {
+  static PQ_DEVICE void add_product(const Toeplitz& toeplitz, const Quad* windows, Slots& sums) {
     std::array<hw::IntSums, 2> low{};
     std::array<hw::IntSums, 2> high{};
     PQ_UNROLL
@@ -255,4 +266,4 @@ struct Tensor {
   }
 };
 
-}  // namespace pqbench::PQ_TARGET::saber
+}  // namespace pqbench::PQ_TARGET::negacyclic

@@ -5,11 +5,11 @@
 #include "kernels/ntt/method.hpp"
 #include "kernels/product/structures.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
 
 /// A vector of k loose polynomials, ready to multiply many rows. With `shared`, a row's terms are
 /// summed and finished once; without, each entry's product is finished by itself.
-template <class Structure, class Layout, size_t k, bool shared = true>
+template <structure::ProductStructure Structure, PolyLayout Layout, size_t k, bool shared = true>
 class VectorProduct {
   static_assert(k <= 4 && Layout::run % Structure::pairs == 0);
   static constexpr unsigned width = 2 * Structure::pairs;
@@ -20,6 +20,7 @@ class VectorProduct {
   static constexpr unsigned words = std::tuple_size_v<Constants>;
 
  public:
+  using Poly = NttPoly<Layout>;
   static constexpr size_t registers = k * groups * std::tuple_size_v<Operand>;
 
   struct Table : hw::PerLane<groups * words> {
@@ -33,9 +34,11 @@ class VectorProduct {
     }
   };
 
-  PQ_DEVICE explicit VectorProduct(const Polys<k>& vector) : constants_(hw::table<Table>.mine()) {
+  PQ_DEVICE explicit VectorProduct(const std::array<Poly, k>& vector)
+      : constants_(hw::table<Table>.mine()) {
     PQ_UNROLL
     for (unsigned j = 0; j < k; ++j) {
+      assert_slots(vector[j].slots, -loose_bound, loose_bound, "an entry of the vector");
       PQ_UNROLL
       for (unsigned g = 0; g < groups; ++g) {
         operands_[j][g] = Structure::prepare(group(vector[j], g), constants(g));
@@ -50,6 +53,7 @@ class VectorProduct {
     PQ_UNROLL
     for (unsigned j = 0; j < k; ++j) {
       const Poly entry = row(j);
+      assert_slots(entry.slots, 0, residue_limit - 1, "an entry of the matrix");
       PQ_UNROLL
       for (unsigned g = 0; g < groups; ++g) {
         const auto terms = multiply(entry, j, g);
@@ -62,7 +66,7 @@ class VectorProduct {
       const Group sum = Structure::leave(finish_if<shared>(sums[g], g), constants(g));
       PQ_UNROLL
       for (unsigned i = 0; i < width; ++i) {
-        product[width * g + i] = structure::narrow(sum[i]).value;
+        product.slots[width * g + i] = structure::narrow(sum[i]).value;
       }
     }
     return product;
@@ -87,7 +91,7 @@ class VectorProduct {
     Group values;
     PQ_UNROLL
     for (unsigned i = 0; i < width; ++i) {
-      values[i] = {poly[width * g + i]};
+      values[i] = {poly.slots[width * g + i]};
     }
     return values;
   }
@@ -100,4 +104,4 @@ class VectorProduct {
   std::array<std::array<Operand, groups>, k> operands_;
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

@@ -24,14 +24,14 @@ template <unsigned length, unsigned modulus, Structure structure>
 struct Ring {
   static constexpr unsigned n = length;
   static constexpr unsigned q = modulus;
-  static constexpr ProductShape shape{n, q, structure};
-  static constexpr unsigned padded = shape.padded();
+  static constexpr ProductForm form{n, q, structure};
+  static constexpr unsigned padded = form.padded();
   static constexpr unsigned tiles = divide_up(n, tile_size);
   static constexpr unsigned slots = 2 * tiles;
 
   /// One lane's share. Coefficients from n on are junk.
   using Poly = std::array<int32_t, slots>;
-  using Residue = std::conditional_t<shape.residue_bytes() == 1, uint8_t, uint16_t>;
+  using Residue = std::conditional_t<form.residue_bytes() == 1, uint8_t, uint16_t>;
 
   /// The first `count` coefficients are `coefficient(slot)`, and the rest are zero.
   template <unsigned count = n, class Coefficient>

@@ -1,8 +1,4 @@
-// The product of two polynomials, one warp to a pair. Each method has three, none reduced:
-//   narrow(a, s)  a in [0, 256), s in [-128, 128)
-//   wide(a, s)    a modulo 2^16, s in [-128, 128)
-//   full(a, b)    both modulo 2^16
-// A method keeps its Shared at the start of the warp's shared memory, and leaves it free.
+// The product of two polynomials of any length, one warp to a pair.
 #pragma once
 
 #include <algorithm>
@@ -11,10 +7,21 @@
 
 namespace pqbench::PQ_TARGET::ring {
 
+/// A method keeps its Shared at the start of the warp's shared memory, and leaves it free. None of
+/// its three products is reduced.
+template <class M>
+concept RingMethod = requires(typename M::Ring::Poly a, typename M::Shared shared) {
+  { M::min_architecture } -> std::convertible_to<unsigned>;
+  a = M::narrow(a, a);  // The first in [0, 256), the second in [-128, 128).
+  a = M::wide(a, a);    // The first modulo 2^16, the second in [-128, 128).
+  a = M::full(a, a);    // Both modulo 2^16.
+};
+
 /// TensorCrypto's integer baseline (algorithm 2), tiled in registers: a step makes 4 tiles^2
 /// products from 8 tiles words of shared memory.
 template <class R>
 struct Schoolbook {
+  static constexpr Unit unit = Unit::int32;
   using Ring = R;
   using Poly = R::Poly;
   static constexpr unsigned span = tile_size * R::tiles;
@@ -67,6 +74,7 @@ struct Schoolbook {
 /// of an `mma` take two planes of bytes, so no part of it is idle.
 template <class R>
 struct Tensor {
+  static constexpr Unit unit = Unit::int8_tensor;
   using Ring = R;
   using Poly = R::Poly;
   static constexpr unsigned depth = 32;
@@ -78,7 +86,7 @@ struct Tensor {
   using Plane = std::array<uint8_t, tile_size*(R::tiles + 1) + depth * steps>;
 
   struct alignas(16) Shared {
-    std::array<Plane, R::shape.residue_bytes()> planes;
+    std::array<Plane, R::form.residue_bytes()> planes;
     /// Byte x is s[7 - x].
     std::array<int8_t, depth * steps + 16> reversed;
   };
@@ -189,6 +197,7 @@ struct Tensor {
 /// Stands for a method in a kernel whose products an earlier stage has stored.
 template <class R>
 struct Stored {
+  static constexpr Unit unit = Unit::memory;
   using Ring = R;
   struct alignas(16) Shared {};
   static constexpr unsigned min_architecture = 75;
@@ -206,7 +215,8 @@ constexpr KernelTraits product_traits(unsigned extra, size_t more_shared = 0) {
                        : registers <= 168 ? 384U
                                           : 256U,
           .min_architecture = Method::min_architecture,
-          .shared_per_warp = sizeof(typename Method::Shared) + more_shared};
+          .shared_per_warp = sizeof(typename Method::Shared) + more_shared,
+          .unit = unit_of<Method>()};
 }
 
 struct PolymulArgs {
@@ -217,11 +227,13 @@ struct PolymulArgs {
 };
 
 /// The product alone, between padded arrays.
-template <class Method>
+template <RingMethod Method>
 struct Polymul {
   using R = Method::Ring;
   using Args = PolymulArgs;
   static constexpr KernelTraits traits = product_traits<Method>(0);
+
+  static Writes writes(const Args& args) { return {args.output}; }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {

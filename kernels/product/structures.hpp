@@ -1,22 +1,27 @@
 // Ways to multiply in the NTT domain, where pair i is a polynomial modulo X^2 - gamma_i (FIPS 203,
 // algorithm 12). The fast ones are KyberMat's (Tan, Lao and Parhi, 2023, section IV).
-//
-// A structure multiplies a group of one or two pairs in three steps, so that a matrix product can
-// share the first among its rows and the last among its columns:
-//   prepare(b, gamma)            the vector's side
-//   multiply(a, operand, gamma)  terms, which may be summed over a row
-//   finish(terms, gamma)         the product's coefficients
-// a is a residue and b is loose. A row of up to 4 finished products sums to within sum_bound.
 #pragma once
 
 #include "kernels/field/reductions.hpp"
 #include "kernels/ntt/method.hpp"
 
-namespace pqbench::PQ_TARGET::kyber::structure {
+namespace pqbench::PQ_TARGET::q3329::structure {
 
 template <size_t count>
 using Values = std::array<Counted, count>;
 using Pair = Values<2>;
+
+/// A structure multiplies a group of one or two `pairs` in three steps, so that a matrix product
+/// can share the first among its rows and the last among its columns:
+///   prepare(b, gamma)            the vector's side
+///   multiply(a, operand, gamma)  terms, which may be summed over a row
+///   finish(terms, gamma)         the product's coefficients
+/// a is a residue and b is loose. A row of up to 4 finished products sums to within sum_bound.
+template <class S>
+concept ProductStructure = requires(Values<2 * S::pairs> values, typename S::Constants gamma) {
+  { S::constants(0U) } -> std::same_as<typename S::Constants>;
+  S::leave(S::finish(S::multiply(values, S::prepare(values, gamma), gamma), gamma), gamma);
+};
 
 template <size_t count>
 PQ_DEVICE Values<count> add(const Values<count>& a, const Values<count>& b) {
@@ -38,7 +43,7 @@ PQ_DEVICE Counted narrow(Counted sum) { return {reduce_sum(sum.bits() + zero_sum
 
 PQ_DEVICE Counted twist(Counted x, uint32_t factor) { return times<Plantard>(x, {factor}); }
 
-constexpr int32_t gamma(unsigned pair) { return exact::zeta(2 * exact::bit_reverse(pair, 7) + 1); }
+constexpr int32_t gamma(unsigned pair) { return Fq::zeta(2 * bit_reverse(pair, 7) + 1); }
 
 /// What the structures on single pairs have in common.
 struct OnPairs {
@@ -130,12 +135,12 @@ struct FourParallel {
   static constexpr Constants constants(unsigned pair) {
     const int64_t g = gamma(pair);
     return {Plantard::prepare(g)[0], Plantard::prepare(g * g)[0],
-            Plantard::prepare(exact::inverse(g))[0], Plantard::prepare(exact::inverse(4 * g))[0]};
+            Plantard::prepare(Fq::inverse(g))[0], Plantard::prepare(Fq::inverse(4 * g))[0]};
   }
 
   /// A layer back doubles each operand, so the vector is also divided by 4.
   static PQ_DEVICE Values<9> prepare(Quad b, Constants c) {
-    constexpr uint32_t quarter = Plantard::prepare(exact::inverse(4))[0];
+    constexpr uint32_t quarter = Plantard::prepare(Fq::inverse(4))[0];
     const Pair even{twist(b[0] + b[2], quarter), twist(b[0] - b[2], c[quarter_inverse])};
     const Pair odd{twist(b[1] + b[3], quarter), twist(b[1] - b[3], c[quarter_inverse])};
     const Counted odd_high = twist(odd[1], c[square]);
@@ -173,4 +178,4 @@ struct FourParallel {
   }
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber::structure
+}  // namespace pqbench::PQ_TARGET::q3329::structure

@@ -8,7 +8,7 @@
 #include "kernels/hash/aes.hpp"
 #include "kernels/hash/sponge.hpp"
 
-namespace pqbench::PQ_TARGET::frodo {
+namespace pqbench::PQ_TARGET::matmul {
 
 /// Row i is SHAKE128(i || seed), with i as two bytes.
 class ShakeRow {
@@ -24,21 +24,21 @@ class ShakeRow {
     const auto straddling = [&](unsigned i) { return hw::funnel_right(seed[i - 1], seed[i], 16); };
     const std::array<keccak::Word, 2> message{keccak::Word{row | seed[0] << 16, straddling(1)},
                                               keccak::Word{straddling(2), straddling(3)}};
-    keccak::Shake128::absorb_last(state_, 2, keccak::Shake128::ending(seed[3] >> 16, 2),
-                                  [&](unsigned i) { return message[i % 2]; });
+    sponge_.load_last_block(2, keccak::Shake128::ending(seed[3] >> 16, 2),
+                            [&](unsigned i) { return message[i % 2]; });
   }
 
   template <class Put>
   PQ_DEVICE void next(Put put) {
-    keccak::permute(state_);
+    sponge_.permute();
     PQ_UNROLL
     for (unsigned i = 0; i < words / 2; ++i) {
-      put(2 * i, state_[i]);
+      put(2 * i, sponge_.state[i]);
     }
   }
 
  private:
-  keccak::State state_{};
+  keccak::ThreadSponge<keccak::Shake128> sponge_;
 };
 
 /// Columns j to j + 7 of row i are the encryption, under the seed, of i || j || 0.
@@ -70,4 +70,4 @@ class AesRow {
   uint32_t counter_;
 };
 
-}  // namespace pqbench::PQ_TARGET::frodo
+}  // namespace pqbench::PQ_TARGET::matmul

@@ -9,7 +9,7 @@
 #include "kernels/hw/float_pipe.hpp"
 #include "kernels/warp.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::q3329 {
 
 /// A polynomial as 16-bit coefficients.
 inline constexpr size_t poly_bytes = 2 * degree;
@@ -35,7 +35,7 @@ struct SampleMatrix {
   };
 
   static constexpr KernelTraits traits{
-      .default_block = 64, .max_block = 64, .shared_per_warp = sizeof(Shared)};
+      .default_block = 64, .max_block = 64, .shared_per_warp = sizeof(Shared), .unit = Unit::alu};
 
   struct Args {
     size_t entries;
@@ -45,19 +45,26 @@ struct SampleMatrix {
     std::byte* matrices;  ///< Row after row, as 16-bit coefficients.
   };
 
-  static PQ_DEVICE std::pair<const keccak::Word*, uint32_t> seed_of(const Args& args,
-                                                                    size_t entry) {
+  using ThreadSponge = keccak::ThreadSponge<keccak::Shake128>;
+  using WarpSponge = keccak::WarpSponge<keccak::Shake128>;
+
+  static Writes writes(const Args& args) { return {Items{args.matrices}}; }
+
+  template <keccak::Sponge S>
+  static PQ_DEVICE S seeded(const Args& args, size_t entry) {
     const size_t index = entry / (args.k * args.k);
     const auto place = static_cast<unsigned>(entry - index * args.k * args.k);
     const unsigned i = place / args.k;
     const unsigned j = place % args.k;
     const auto* rho = hw::item<keccak::Word>(args.rho, index);
     hw::declassify(rho, 32);
-    return {rho, keccak::Shake128::ending(args.transposed ? i | j << 8 : j | i << 8, 2)};
+    S sponge;
+    sponge.load_seed(rho, S::Function::ending(args.transposed ? i | j << 8 : j | i << 8, 2));
+    return sponge;
   }
 
   /// Adds a block's 112 candidates to a row that lacks `missing`, and gives what it lacks then.
-  /// The logic pipe is Keccak's, so all but the cutting of bytes is done on the others.
+  /// The ALU pipe is Keccak's, so all but the cutting of bytes is done on the others.
   static PQ_DEVICE unsigned accept(const keccak::State& state, Row& row, unsigned missing) {
     constexpr unsigned candidates = keccak::Shake128::rate * 64 / 12;
     const auto word = [&](unsigned i) { return state[i / 2].word[i % 2]; };
@@ -88,11 +95,11 @@ struct SampleMatrix {
   }
 
   /// Squeezes a warp's state until the entry is full. Of a block's 168 bytes, 28 lanes judge six.
-  static PQ_DEVICE void fill_by_warp(keccak::WarpState state, uint16_t* entry, int32_t count) {
+  static PQ_DEVICE void fill_by_warp(WarpSponge sponge, uint16_t* entry, int32_t count) {
     const unsigned lane = hw::lane();
     while (count < int32_t{degree}) {
-      state.permute();
-      const auto [low, high] = state.word.word;
+      sponge.permute();
+      const auto [low, high] = sponge.state.word.word;
       const unsigned source = 6 * lane / 8;
       const auto words = hw::gather<3>({low, high, low}, {source, source, source + 1});
       const unsigned shift = 48 * lane % 64;
@@ -125,8 +132,8 @@ struct SampleMatrix {
         straggler = {state, hw::lane(), degree - std::exchange(missing, 0)};
       }
       hw::sync_warp();
-      keccak::WarpState spread;
-      spread.word = straggler.state[hw::lane() % 25];
+      WarpSponge spread;
+      spread.state.word = straggler.state[hw::lane() % 25];
       fill_by_warp(spread, rows[straggler.lane].coefficients.data(),
                    static_cast<int32_t>(straggler.count));
       hw::sync_warp();
@@ -138,15 +145,14 @@ struct SampleMatrix {
     const unsigned lane = hw::lane();
     for (size_t first = hw::grid_thread() - lane; first < args.entries;
          first += hw::grid_threads()) {
-      const auto [rho, ending] = seed_of(args, std::min(first + lane, args.entries - 1));
-      keccak::State state = keccak::Shake128::seeded(rho, ending);
+      auto sponge = seeded<ThreadSponge>(args, std::min(first + lane, args.entries - 1));
       unsigned missing = degree;
       PQ_UNROLL_BY(1)
       for (unsigned block = 0; block < 3; ++block) {
-        keccak::permute(state);
-        missing = accept(state, rows[lane], missing);
+        sponge.permute();
+        missing = accept(sponge.state, rows[lane], missing);
       }
-      fill_stragglers(state, first + lane < args.entries ? missing : 0);
+      fill_stragglers(sponge.state, first + lane < args.entries ? missing : 0);
 
       hw::sync_warp();
       auto* out = reinterpret_cast<hw::Words<4>*>(args.matrices + first * poly_bytes) + lane;
@@ -160,17 +166,16 @@ struct SampleMatrix {
   }
 
   struct ByWarp {
-    static constexpr KernelTraits traits = keccak::warp_traits;
+    static constexpr KernelTraits traits = WarpSponge::traits;
     using Args = SampleMatrix::Args;
 
     static PQ_DEVICE void run(const Args& args) {
       hw::for_each_by_warp(args.entries, [&](size_t entry) {
-        const auto [rho, ending] = seed_of(args, entry);
-        fill_by_warp(keccak::Shake128::seeded_by_warp(rho, ending),
+        fill_by_warp(seeded<WarpSponge>(args, entry),
                      reinterpret_cast<uint16_t*>(args.matrices + entry * poly_bytes), 0);
       });
     }
   };
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::q3329

@@ -1,4 +1,4 @@
-// What to tell the user when the card, the driver and the build do not fit together.
+// What to tell the user when the GPU, the driver and the build do not fit together.
 #pragma once
 
 #include <string>
@@ -16,10 +16,10 @@ inline std::string old_driver_advice(unsigned driver_version, unsigned build_ver
          ": update the driver, or build with an older toolkit";
 }
 
-inline std::string wrong_architecture_advice(const std::string& card, unsigned architecture,
+inline std::string wrong_architecture_advice(const std::string& gpu, unsigned architecture,
                                              const std::string& built_for) {
   const std::string number = std::to_string(architecture);
-  return "the " + card + " is sm_" + number + ", and this build holds code for " + built_for +
+  return "the " + gpu + " is sm_" + number + ", and this build holds code for " + built_for +
          ": run cmake -B build -DCMAKE_CUDA_ARCHITECTURES=" + number + " and build again";
 }
 

@@ -18,7 +18,7 @@ struct Params {
   unsigned t;             ///< Errors that the BCH code corrects.
   unsigned repeats;       ///< How many coefficients carry each bit of a codeword.
 
-  [[nodiscard]] constexpr ProductShape ring() const { return {n, q, Structure::negacyclic}; }
+  [[nodiscard]] constexpr ProductForm ring() const { return {n, q, Structure::negacyclic}; }
 
   [[nodiscard]] constexpr unsigned code_bits() const { return 256 + 9 * t; }
   /// In memory, a codeword fills whole words.

@@ -16,7 +16,7 @@ struct Params {
   bool is_hrss = false;
 
   [[nodiscard]] constexpr unsigned q() const { return 1U << q_bits; }
-  [[nodiscard]] constexpr ProductShape ring() const { return {n, q(), Structure::cyclic}; }
+  [[nodiscard]] constexpr ProductForm ring() const { return {n, q(), Structure::cyclic}; }
 
   /// How many coefficients of HPS's g and m are not zero.
   [[nodiscard]] constexpr unsigned weight() const { return q() / 8 - 2; }

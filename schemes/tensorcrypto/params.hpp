@@ -1,4 +1,4 @@
-// The bare shapes of the TensorCrypto paper: products that belong to no KEM.
+// The standalone products of the TensorCrypto paper, which belong to no KEM.
 #pragma once
 
 #include <array>
@@ -6,7 +6,7 @@
 
 #include "base/product_form.hpp"
 
-namespace pqbench::shapes {
+namespace pqbench::tensorcrypto {
 
 inline constexpr unsigned q_bits = 11;
 inline constexpr unsigned q = 1U << q_bits;
@@ -25,12 +25,12 @@ struct Dense {
   unsigned n;
   unsigned vectors;
 
-  [[nodiscard]] constexpr ProductShape shape() const { return {n, q, Structure::dense}; }
+  [[nodiscard]] constexpr ProductForm form() const { return {n, q, Structure::dense}; }
 };
 
-inline constexpr std::array<Dense, 4> dense_shapes{{{"frodo-ii-server", 570, 570},
-                                                    {"frodo-ii-client", 570, 512},
-                                                    {"tensorfro-server", 560, 550},
-                                                    {"tensorfro-client", 560, 552}}};
+inline constexpr std::array<Dense, 4> dense_products{{{"frodo-ii-server", 570, 570},
+                                                      {"frodo-ii-client", 570, 512},
+                                                      {"tensorfro-server", 560, 550},
+                                                      {"tensorfro-client", 560, 552}}};
 
-}  // namespace pqbench::shapes
+}  // namespace pqbench::tensorcrypto

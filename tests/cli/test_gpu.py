@@ -20,10 +20,10 @@ def with_fake_nvml(pqbench, ailment, words=""):
 
 
 @pytest.mark.parametrize("words", ["limits", f"profile {ONE}", f"profile {ONE} --ncu"])
-def test_with_no_card_they_say_so(pqbench, words):
+def test_with_no_gpu_they_say_so(pqbench, words):
     if machine()["devices"]:
         pytest.skip("there is a GPU")
-    assert "no NVIDIA card" in pqbench.run(words, code=3).stderr
+    assert "no NVIDIA GPU" in pqbench.run(words, code=3).stderr
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_profile_refuses_before_it_runs_anything(pqbench, words, message):
     assert (pqbench.folder / "taken.ncu-rep").read_text() == "earlier"
 
 
-def test_off_the_card_there_is_no_limit_and_no_energy(pqbench):
+def test_off_the_gpu_there_is_no_limit_and_no_energy(pqbench):
     done = pqbench.run("sweep -o - --backend cpu --scheme saber --op keygen --batch 1 --energy")
     (row,) = json.loads(done.stdout)["results"]
     assert [row[key] for key in ("limit_ops_per_s", "bound", "joules_per_op")] == [None] * 3
@@ -72,7 +72,7 @@ def sm_count():
     return machine()["devices"][0]["sm_count"]
 
 
-def test_a_card_stuck_at_half_speed_is_measured_and_said_to_be_throttled(pqbench, cuda):
+def test_a_gpu_stuck_at_half_speed_is_measured_and_said_to_be_throttled(pqbench, cuda):
     rows, _ = with_fake_nvml(pqbench, "half-speed")
     assert [(row["throttled"], row["sm_clock_mhz"]) for row in rows] == [(True, 990)] * 2
 

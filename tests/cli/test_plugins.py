@@ -10,7 +10,7 @@ from conftest import BUILD, hang_limit, validate
 
 PLUGINS = BUILD / "lib/test-plugins"
 TOY = f"--plugin {PLUGINS}/toy.so --scheme toy"
-CARD = f"--plugin {PLUGINS}/device.so"
+ON_GPU = f"--plugin {PLUGINS}/device.so"
 UNCHECKED = f"--plugin {PLUGINS}/unchecked.so --backend cpu --scheme ml-kem-768 --op encaps"
 
 
@@ -124,17 +124,17 @@ def test_openssl_passes_the_acvp_files(pqbench, openssl, vectors):
     assert "180 of 180 cases passed" in done.stdout
 
 
-def test_a_plugin_for_the_card_is_listed_and_planned_without_one(faulty):
-    rows = json.loads(faulty.run(f"list {CARD} --json --implementation card --op decaps").stdout)
+def test_a_plugin_for_the_gpu_is_listed_and_planned_without_one(faulty):
+    rows = json.loads(faulty.run(f"list {ON_GPU} --json --implementation gpu --op decaps").stdout)
     assert {(row["backend"], row["keys"], row["scope"]) for row in rows} == {
         ("cuda", keys, scope) for keys in ("distinct", "shared") for scope in ("device", "host")
     }
-    words = f"sweep {CARD} --dry-run --backend cuda --scheme toy --method good --block 32,64"
-    assert [line.count("card") for line in faulty.run(words).stdout.splitlines()] == [0, 0, 0, 1]
+    words = f"sweep {ON_GPU} --dry-run --backend cuda --scheme toy --method good --block 32,64"
+    assert [line.count("gpu") for line in faulty.run(words).stdout.splitlines()] == [0, 0, 0, 1]
 
 
-def test_a_plugin_on_the_card_is_verified_and_timed(faulty, cuda):
-    options = f"{CARD} --scheme toy --implementation card --batch 1000 {hang_limit(cuda)}"
+def test_a_plugin_on_the_gpu_is_verified_and_timed(faulty, cuda):
+    options = f"{ON_GPU} --scheme toy --implementation gpu --batch 1000 {hang_limit(cuda)}"
     rows = by_method(faulty.rows(options, code=1))
     assert {method: row["status"] for method, row in rows.items()} == {
         "crashes": "failed",
@@ -146,9 +146,9 @@ def test_a_plugin_on_the_card_is_verified_and_timed(faulty, cuda):
     assert rows["good"]["median_ns"] < 1e6 < 1.9e6 < rows["takes-2-ms"]["median_ns"] < 3e6
 
 
-def test_a_kem_plugin_on_the_card_runs_beside_our_kernel(faulty, cuda):
+def test_a_kem_plugin_on_the_gpu_runs_beside_our_kernel(faulty, cuda):
     axes = "--scheme ml-kem-768 --op decaps --method butterfly --keys * --scope * --batch 9"
-    rows = faulty.rows(f"{CARD} {axes}")
-    assert [row["implementation"] for row in rows] == ["pqbench"] * 4 + ["card"] * 4
+    rows = faulty.rows(f"{ON_GPU} {axes}")
+    assert [row["implementation"] for row in rows] == ["pqbench"] * 4 + ["gpu"] * 4
     assert {(row["status"], row["kat"], row["backend"]) for row in rows} == {("ok", "passed", cuda)}
     assert [stage["name"] for stage in rows[-1]["stages"]] == ["copy-in", "plug-in", "copy-out"]

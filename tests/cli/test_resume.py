@@ -93,7 +93,7 @@ def test_a_wrong_output_among_the_kept_rows_still_counts(pqbench, half_done):
 @pytest.mark.parametrize(
     ("section", "key", "flags", "message"),
     [
-        ("device", "name", "", 'another card (name: "other", not'),
+        ("device", "name", "", 'another GPU (name: "other", not'),
         ("build", "commit", "", 'another build (commit: "other", not'),
         ("build", "source_digest", "", "another build (source_digest"),
         (None, None, "--seed 7", "another seed (0, not 7)"),

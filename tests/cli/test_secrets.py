@@ -34,7 +34,11 @@ def reports():
     build(BUILD, "pqbench-secrets")
 
     def check(scheme):
-        options = ["-q", "--error-limit=no", f"--suppressions={ROOT}/tests/schemes/secrets/emulator.supp"]
+        options = [
+            "-q",
+            "--error-limit=no",
+            f"--suppressions={ROOT}/tests/schemes/secrets/emulator.supp",
+        ]
         command = [valgrind, *options, BUILD / "pqbench-secrets", scheme]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode in (0, 1), done.stderr

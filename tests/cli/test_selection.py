@@ -205,6 +205,6 @@ def test_only_the_default_back_end_falls_back(pqbench):
         pytest.skip("there is a GPU")
     words = "sweep --scheme kyber-512 --op ntt --batch 1 --timeout 0.01 -o -"
     done = pqbench.run(words)
-    assert "no NVIDIA card" in done.stderr
+    assert "no NVIDIA GPU" in done.stderr
     assert json.loads(done.stdout)["results"][0]["backend"] == "cpu"
     assert pqbench.run(f"{words} --backend cuda", code=3).stdout == ""

@@ -91,8 +91,8 @@ def test_repeated_rows_are_named(shards):
 @pytest.mark.parametrize(
     ("section", "key", "value", "message"),
     [
-        ("device", "name", "Tesla T4", 'another card (name: "Tesla T4"'),
-        ("device", "sm_count", 16, "another card (sm_count: 16"),
+        ("device", "name", "Tesla T4", 'another GPU (name: "Tesla T4"'),
+        ("device", "sm_count", 16, "another GPU (sm_count: 16"),
         ("build", "commit", "abc", 'another build (commit: "abc"'),
         ("run", "seed", 5, "another seed (5, not 0)"),
         ("run", "plan", {"configurations": 10, "digest": "0"}, "another selection"),
@@ -131,10 +131,10 @@ def test_merge_reads_a_killed_sweeps_journal(faulty, emulator):
     assert [row["block"] for row in faulty.read("so-far.json")["results"]] == [32]
 
 
-def test_device_picks_a_card_or_says_that_there_is_none(pqbench):
-    cards = machine()["devices"]
+def test_device_picks_a_gpu_or_says_that_there_is_none(pqbench):
+    gpus = machine()["devices"]
     options = "--scheme kyber-512 --op ntt --method butterfly --batch 1"
-    for index, card in enumerate(cards):
-        assert pqbench.sweep(f"{options} --device {index}")["device"]["name"] == card["name"]
-    done = pqbench.run(f"sweep {options} --device {len(cards) + 1}", code=2)
-    assert f"this machine has {len(cards)}" in done.stderr
+    for index, gpu in enumerate(gpus):
+        assert pqbench.sweep(f"{options} --device {index}")["device"]["name"] == gpu["name"]
+    done = pqbench.run(f"sweep {options} --device {len(gpus) + 1}", code=2)
+    assert f"this machine has {len(gpus)}" in done.stderr

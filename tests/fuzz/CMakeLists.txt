@@ -7,7 +7,7 @@ target_compile_options(pqbench_options INTERFACE
 add_custom_target(fuzzers)
 foreach(reader IN ITEMS acvp config range result rsp)
   add_executable(fuzz-${reader} ${reader}.cpp entry.cpp)
-  target_link_libraries(fuzz-${reader} PRIVATE pqbench_core)
+  target_link_libraries(fuzz-${reader} PRIVATE pqbench_harness)
   target_link_options(fuzz-${reader} PRIVATE -fsanitize=fuzzer,${sanitizers})
   add_dependencies(fuzzers fuzz-${reader})
 endforeach()

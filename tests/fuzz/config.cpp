@@ -10,7 +10,7 @@ void pqbench::fuzz::read(const std::string& input) {
   }
   const Request request = parse_config(TextFile::from_bytes("input", input));
   require(!request.selections.empty(), "a request has selections");
-  for (const Configuration& configuration : plan(request, Backend::cpu, Omitted::defaults)) {
+  for (const Configuration& configuration : expand(request, Backend::cpu, Omitted::defaults)) {
     require(configuration.batch > 0, "a batch has items");
   }
 }

@@ -9,7 +9,7 @@ void require_all_pass(const Flags& flags, std::span<const Record> records) {
     Bench bench(backend, {});
     size_t ran = 0;
     for (const Configuration& configuration :
-         plan(make_request(std::nullopt, flags), backend, Omitted::everything)) {
+         expand(make_request(std::nullopt, flags), backend, Omitted::everything)) {
       INFO(backend_name(backend) << ": " << describe(*configuration.implementation));
       try {
         const auto verdicts = bench.replay_records(configuration, records);

@@ -4,13 +4,13 @@
 
 #include "base/text.hpp"
 #include "kat/drbg.hpp"
-#include "runtime/catalogue.hpp"
+#include "schemes/common/reference/workloads.hpp"
 
 namespace pqbench {
 namespace {
 
 TEST_CASE("every scheme's reference gives its published digest", "[kat]") {
-  const std::vector<std::string> schemes = Registry::instance().kem_schemes();
+  const std::vector<std::string> schemes = kem_schemes();
   REQUIRE(schemes.size() >= 28);
   for (const std::string& scheme : schemes) {
     CAPTURE(scheme);
@@ -39,7 +39,7 @@ TEST_CASE("Keccak counts are the fewest that each scheme needs", "[kat]") {
   const auto counts = [](const char* scheme) {
     std::vector<unsigned> permutations;
     for (const char* op : {"keygen", "encaps", "decaps"}) {
-      permutations.push_back(*Registry::instance().workload(scheme, op).cost.keccak_permutations);
+      permutations.push_back(*find_workload(scheme, op).oracle.cost.keccak_permutations);
     }
     return permutations;
   };

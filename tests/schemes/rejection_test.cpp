@@ -1,6 +1,6 @@
 // Implicit rejection in Saber, FrodoKEM and LAC, which their known-answer files never reach.
 #include "base/text.hpp"
-#include "runtime/catalogue.hpp"
+#include "schemes/common/reference/workloads.hpp"
 #include "tests/harness/devices.hpp"
 
 namespace pqbench {
@@ -16,8 +16,7 @@ TEST_CASE("the first known answer with its first bit flipped gets the authors' r
         std::pair{"lac-256", "B98CA2951D748AC3"}}) {
     Record record = make_known_answers(scheme).records.front();
     record[field::ct].front() ^= 1;
-    record[field::ss] =
-        expected_outputs(Registry::instance().workload(scheme, "decaps"), record)[field::ss];
+    record[field::ss] = expected_outputs(find_workload(scheme, "decaps"), record)[field::ss];
     REQUIRE(to_hex(record[field::ss]).starts_with(key));
     test::require_all_pass({{"scheme", scheme}, {"op", "decaps"}}, std::array{record});
   }
@@ -25,8 +24,8 @@ TEST_CASE("the first known answer with its first bit flipped gets the authors' r
 
 TEST_CASE("a change to any part of a ciphertext is rejected, and leaves its neighbour alone") {
   for (const char* scheme : {"lightsaber", "firesaber", "frodokem-640-aes", "lac-128"}) {
-    const Workload& decaps = Registry::instance().workload(scheme, "decaps");
-    Record honest = decaps.make_input(5, 0);
+    const Workload& decaps = find_workload(scheme, "decaps");
+    Record honest = decaps.oracle.make_input(5, 0);
     std::vector<Record> records{honest};
     const size_t bytes = honest[field::ct].size();
     // The rounded vector, the message's carrier, and the last byte: FrodoKEM's salt.

@@ -39,6 +39,10 @@ PQ_DEVICE std::byte* shared_memory() {
 /// Counts on the emulator, and costs nothing here.
 PQ_DEVICE void note(Work /*work*/) {}
 
+/// On the emulator, a run fails unless least <= value <= most. It costs nothing here.
+PQ_DEVICE void assert_range(int64_t /*value*/, int64_t /*least*/, int64_t /*most*/,
+                            const char* /*what*/) {}
+
 PQ_DEVICE void sync_warp() { __syncwarp(); }
 PQ_DEVICE void sync_block() { __syncthreads(); }
 PQ_DEVICE bool any(bool vote) { return __any_sync(all_lanes, vote) != 0; }
@@ -128,6 +132,9 @@ PQ_DEVICE uint32_t dp4a(uint32_t a, uint32_t b, uint32_t sum) { return __dp4a(a,
 PQ_DEVICE void atomic_add(uint64_t* address, uint64_t value) {
   asm volatile("red.global.add.u64 [%0], %1;" ::"l"(address), "l"(value) : "memory");
 }
+
+/// Adds one to a counter that the whole grid shares, and gives what it held.
+PQ_DEVICE uint32_t take_ticket(uint32_t* counter) { return atomicAdd(counter, 1); }
 
 /// a * b + c, rounded once.
 PQ_DEVICE float multiply_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }

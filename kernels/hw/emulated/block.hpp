@@ -1,16 +1,25 @@
-// What a kernel running on the host sees of its block. For emulated_primitives.hpp.
+// What a kernel running on the host sees of its block. For primitives.hpp.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/hw/kernel.hpp"
 #include "kernels/hw/work.hpp"
 
 namespace pqbench::emulator {
 
 using Registers = std::array<uint32_t, 8>;
 using WarpRegisters = std::array<Registers, warp_size>;
+
+class WorkCounts {
+ public:
+  uint64_t& operator[](Work work) { return counts_[static_cast<size_t>(work)]; }
+
+ private:
+  std::array<uint64_t, 4> counts_{};
+};
 
 class RunningBlock {
  public:
@@ -22,6 +31,7 @@ class RunningBlock {
   /// Waits for the whole warp, and gives what each lane brought. Valid until the next call.
   virtual const WarpRegisters& exchange(const Registers& mine) = 0;
   virtual void sync() = 0;
+  virtual void check_range(int64_t value, int64_t least, int64_t most, const char* what) = 0;
 
   Shape shape;
   unsigned index = 0;

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <boost/context/fiber.hpp>
 #include <boost/context/pooled_fixedsize_stack.hpp>
+#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "base/errors.hpp"
 #include "base/parallel.hpp"
-#include "kernels/hw/emulated/block.hpp"
+#include "kernels/hw/secrets.hpp"
 
 namespace pqbench::emulator {
 namespace {
@@ -57,7 +58,7 @@ class Block final : public RunningBlock {
     for (Thread& each : fibers_) {
       each.context = fiber(std::allocator_arg, stacks, [this](fiber&& scheduler) {
         scheduler_ = std::move(scheduler);
-        launch_.kernel.host_entry(launch_.arguments.data());
+        launch_.kernel.emulated_entry(launch_.arguments);
         return std::move(scheduler_);
       });
     }
@@ -76,11 +77,11 @@ class Block final : public RunningBlock {
     }
     running = nullptr;
     if (std::ranges::any_of(fibers_, [](const Thread& each) { return !!each.context; })) {
-      throw DeviceError("stage " + launch_.name + " waits at a barrier that some threads skip");
+      throw DeviceError(stage() + " waits at a barrier that some threads skip");
     }
     if (!std::all_of(shared_.end() - shared_guard_bytes, shared_.end(),
                      [](std::byte value) { return value == shared_poison; })) {
-      throw DeviceError("stage " + launch_.name + " wrote past its shared memory");
+      throw DeviceError(stage() + " wrote past its shared memory");
     }
   }
 
@@ -94,7 +95,27 @@ class Block final : public RunningBlock {
 
   void sync() override { wait(barrier_, shape.block); }
 
+  void check_range(int64_t value, int64_t least, int64_t most, const char* what) override {
+    // To a program that tracks secrets, the comparison would be a leak.
+    if (on_declassify != nullptr || out_of_range) {
+      return;
+    }
+    describe_if_outside(value, least, most, what);
+  }
+
+  std::optional<std::string> out_of_range;
+
  private:
+  [[gnu::noinline]] void describe_if_outside(int64_t value, int64_t least, int64_t most,
+                                             const char* what) {
+    if (value < least || value > most) {
+      out_of_range = stage() + ": " + what + " is " + std::to_string(value) + ", outside [" +
+                     std::to_string(least) + ", " + std::to_string(most) + "]";
+    }
+  }
+
+  [[nodiscard]] std::string stage() const { return std::string("stage ") + launch_.name; }
+
   [[nodiscard]] unsigned ordered(unsigned place, size_t count) const {
     return order_ == Order::ascending ? place : static_cast<unsigned>(count) - 1 - place;
   }
@@ -136,9 +157,17 @@ class Block final : public RunningBlock {
 
 }  // namespace
 
-void run(const Launch& launch, Order order) {
-  parallel_for(launch.shape.grid,
-               [&](size_t index) { Block(launch, static_cast<unsigned>(index), order).run(); });
+std::optional<std::string> run(const Launch& launch, Order order) {
+  std::optional<std::string> out_of_range;
+  std::once_flag found;
+  parallel_for(launch.shape.grid, [&](size_t index) {
+    Block block(launch, static_cast<unsigned>(index), order);
+    block.run();
+    if (block.out_of_range) {
+      std::call_once(found, [&] { out_of_range = block.out_of_range; });
+    }
+  });
+  return out_of_range;
 }
 
 }  // namespace pqbench::emulator

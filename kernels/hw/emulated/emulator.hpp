@@ -2,15 +2,30 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 
-#include "kernels/hw/kernel.hpp"
+#include "kernels/hw/emulated/block.hpp"
 
 namespace pqbench::emulator {
+
+struct Launch {
+  const char* name;
+  const Kernel& kernel;
+  Shape shape;
+  const void* arguments;
+};
 
 /// Which thread runs first. A missing barrier often passes in one order and fails in the other.
 enum class Order : uint8_t { ascending, descending };
 
-/// Throws DeviceError if threads wait at a barrier that others never reach.
-void run(const Launch& launch, Order order);
+/// Gives a range assertion that failed, if one did. Throws DeviceError if threads wait at a barrier
+/// that others never reach.
+[[nodiscard]] std::optional<std::string> run(const Launch& launch, Order order);
+
+/// Adds the launch's arithmetic to `counts`. Its threads run one after another and wait for
+/// nothing, so its outputs are junk; the counts hold because no kernel branches on what it
+/// exchanges. It needs no fibers, so every build has it.
+void count_work(const Launch& launch, WorkCounts& counts);
 
 }  // namespace pqbench::emulator

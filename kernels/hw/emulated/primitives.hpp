@@ -1,4 +1,4 @@
-// The primitives of hw.hpp on the emulator; cuda_primitives.hpp says what each means. Include
+// The primitives of hw.hpp on the emulator; ../cuda/primitives.hpp says what each means. Include
 // hw.hpp, not this file.
 #pragma once
 
@@ -15,7 +15,7 @@ inline constexpr Backend backend = Backend::emulator;
 
 template <class K>
 Kernel erase_type() {
-  return {.traits = K::traits, .host_entry = [](const void* arguments) {
+  return {.traits = K::traits, .emulated_entry = [](const void* arguments) {
             K::run(*static_cast<const K::Args*>(arguments));
           }};
 }
@@ -35,6 +35,12 @@ inline std::byte* shared_memory() { return emulator::running->shared; }
 inline void note(Work work) {
   const bool by_warp = work == Work::tile_product || work == Work::mma;
   emulator::running->counts[work] += !by_warp || thread_index() % warp_size == 0 ? 1 : 0;
+}
+
+inline void assert_range(int64_t value, int64_t least, int64_t most, const char* what) {
+  if (emulator::running != nullptr) {
+    emulator::running->check_range(value, least, most, what);
+  }
 }
 
 inline void sync_warp() { emulator::running->exchange({}); }
@@ -107,6 +113,8 @@ int32_t dp2a(uint32_t pair, uint32_t bytes, int32_t sum) {
 
 inline void atomic_add(uint64_t* address, uint64_t value) { std::atomic_ref(*address) += value; }
 
+inline uint32_t take_ticket(uint32_t* counter) { return std::atomic_ref(*counter)++; }
+
 inline float multiply_add(float a, float b, float c) { return std::fma(a, b, c); }
 
 inline uint32_t pack_halves(float low, float high) {
@@ -165,7 +173,7 @@ inline IntSums mma_u8_s8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
   return mma(a, b, sums, dot_bytes<uint8_t, int8_t>);
 }
 
-/// A card rounds its sums otherwise, so the two agree only where every partial sum is exact.
+/// A GPU rounds its sums otherwise, so the two agree only where every partial sum is exact.
 inline FloatSums mma_f16(Fragment<4> a, Fragment<2> b, FloatSums sums) {
   return mma(a, b, sums, [](uint32_t x, uint32_t y) {
     const auto left = std::bit_cast<std::array<_Float16, 2>>(x);

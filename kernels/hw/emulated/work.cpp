@@ -1,24 +1,26 @@
-#include "kernels/hw/work.hpp"
-
 #include <vector>
 
-#include "kernels/hw/emulated/block.hpp"
+#include "kernels/hw/emulated/emulator.hpp"
 
-namespace pqbench {
+namespace pqbench::emulator {
 namespace {
 
 /// Each thread is told that every lane brought what it did.
-class LoneThreads final : public emulator::RunningBlock {
+class LoneThreads final : public RunningBlock {
  public:
-  const emulator::WarpRegisters& exchange(const emulator::Registers& mine) override {
+  const WarpRegisters& exchange(const Registers& mine) override {
     lanes_.fill(mine);
     return lanes_;
   }
 
   void sync() override {}
 
+  /// The values are junk.
+  void check_range(int64_t /*value*/, int64_t /*least*/, int64_t /*most*/,
+                   const char* /*what*/) override {}
+
  private:
-  emulator::WarpRegisters lanes_{};
+  WarpRegisters lanes_{};
 };
 
 }  // namespace
@@ -29,14 +31,14 @@ void count_work(const Launch& launch, WorkCounts& counts) {
   block.shape = launch.shape;
   block.shared = shared.data();
   block.counts = counts;
-  emulator::running = &block;
+  running = &block;
   for (block.index = 0; block.index < block.shape.grid; ++block.index) {
     for (block.thread = 0; block.thread < block.shape.block; ++block.thread) {
-      launch.kernel.host_entry(launch.arguments.data());
+      launch.kernel.emulated_entry(launch.arguments);
     }
   }
-  emulator::running = nullptr;
+  running = nullptr;
   counts = block.counts;
 }
 
-}  // namespace pqbench
+}  // namespace pqbench::emulator

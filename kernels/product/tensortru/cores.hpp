@@ -31,6 +31,7 @@ struct Weight {
 
 /// FP16 inputs and FP32 sums, modulo a power of two (algorithms 5 and 6).
 struct Halves {
+  static constexpr Unit unit = Unit::fp16_tensor;
   static constexpr unsigned steps_in_run = 4;
   using Packed = hw::Fragment<2 * steps_in_run>;
   using Sums = hw::FloatSums;
@@ -91,6 +92,7 @@ struct Halves {
 /// int8 inputs and int32 sums, modulo a q that fits a byte (algorithm 9). One pass is enough.
 template <unsigned q>
 struct SignedBytes {
+  static constexpr Unit unit = Unit::int8_tensor;
   static constexpr unsigned steps_in_run = 2;
   using Packed = hw::Fragment<2 * steps_in_run>;
   using Sums = hw::IntSums;

@@ -22,7 +22,7 @@ using Strip = std::array<Quads, column_tiles / 2>;
 
 struct ExpandArgs {
   size_t count;  ///< Of blocks of the matrix, times the tile pairs in one.
-  ProductShape shape;
+  ProductForm form;
   Limb limb;
   const std::byte* operand;
   Strip* matrix;  ///< By block of columns, then by step.
@@ -31,27 +31,32 @@ struct ExpandArgs {
 /// Algorithm 4. A warp writes two tiles of columns of one block.
 template <class Cores>
 struct Expand {
-  static constexpr KernelTraits traits{.max_block = 256, .min_architecture = 80};
+  static constexpr KernelTraits traits{
+      .max_block = 256, .min_architecture = 80, .unit = Unit::memory};
   using Args = ExpandArgs;
 
   /// What coefficient k of an item adds to coefficient i of its product.
   static PQ_DEVICE int32_t entry(const Args& args, unsigned k, unsigned i) {
-    const unsigned n = args.shape.n;
-    const bool is_dense = args.shape.structure == Structure::dense;
+    const unsigned n = args.form.n;
+    const bool is_dense = args.form.structure == Structure::dense;
     const unsigned place = k >= n || i >= n ? 0
-                           : is_dense       ? k * args.shape.padded() + i
+                           : is_dense       ? k * args.form.padded() + i
                                             : i - k + (i < k ? n : 0);
     const int32_t value =
         limb_of(args.limb,
                 args.limb.stored_bytes == 1
                     ? centre_bytes(args.limb, reinterpret_cast<const uint8_t*>(args.operand)[place])
                     : reinterpret_cast<const uint16_t*>(args.operand)[place]);
-    const bool is_negated = args.shape.structure == Structure::negacyclic && i < k;
+    const bool is_negated = args.form.structure == Structure::negacyclic && i < k;
     return k >= n || i >= n ? 0 : is_negated ? -value : value;
   }
 
+  static Writes writes(const Args& args) {
+    return {Items{reinterpret_cast<std::byte*>(args.matrix)}};
+  }
+
   static PQ_DEVICE void run(const Args& args) {
-    const unsigned blocks = divide_up(args.shape.n, block_size);
+    const unsigned blocks = divide_up(args.form.n, block_size);
     const unsigned lane = hw::lane();
     hw::for_each_by_warp(args.count, [&](unsigned index) {
       const unsigned pair = index % (column_tiles / 2);
@@ -79,7 +84,7 @@ struct Expand {
 
 struct MultiplyArgs {
   size_t count;
-  ProductShape shape;
+  ProductForm form;
   const Strip* matrix;
   Limb limb;
   Items rows;
@@ -96,18 +101,21 @@ struct Multiply {
                                        .max_block = 256,
                                        .block_multiple = row_tiles * warp_size,
                                        .min_architecture = 80,
-                                       .passes = 64};
+                                       .passes = 64,
+                                       .unit = Cores::unit};
   using Args = MultiplyArgs;
   using Sums = std::array<std::array<typename Cores::Sums, column_tiles>, row_tiles>;
   using LaneStrip = std::array<hw::Words<4>, column_tiles / 2>;
 
-  static constexpr unsigned steps_of(const ProductShape& shape) {
-    return divide_up(shape.n, block_size) * Cores::steps_in_run;
+  static constexpr unsigned steps_of(const ProductForm& form) {
+    return divide_up(form.n, block_size) * Cores::steps_in_run;
   }
 
+  static Writes writes(const Args& args) { return {args.output}; }
+
   static PQ_DEVICE void run(const Args& args) {
-    const unsigned blocks = divide_up(args.shape.n, block_size);
-    const unsigned steps = steps_of(args.shape);
+    const unsigned blocks = divide_up(args.form.n, block_size);
+    const unsigned steps = steps_of(args.form);
     const unsigned warps = hw::block_warps();
     const unsigned groups = warps / row_tiles;
     auto* staged = reinterpret_cast<Quads*>(hw::shared_memory());
@@ -145,8 +153,8 @@ struct Multiply {
     const std::byte* upper_row = row(0);
     const std::byte* lower_row = row(8);
     PQ_UNROLL_BY(4)
-    for (unsigned block = 0; block < divide_up(args.shape.n, block_size); ++block) {
-      const unsigned run = std::min(4 * block + hw::lane() % 4, (args.shape.n - 1) / run_length);
+    for (unsigned block = 0; block < divide_up(args.form.n, block_size); ++block) {
+      const unsigned run = std::min(4 * block + hw::lane() % 4, (args.form.n - 1) / run_length);
       const auto upper = Cores::load(args.limb, upper_row, run);
       const auto lower = Cores::load(args.limb, lower_row, run);
       PQ_UNROLL
@@ -211,8 +219,8 @@ struct Multiply {
         run[i] = static_cast<int32_t>(sums[half / 2][i / 2][half % 2 * 2 + i % 2]);
       }
       const size_t row = first + 8 * half + hw::lane() / 4;
-      if (row < args.count && column < args.shape.n) {
-        Cores::store(run, args.weight, args.shape.q,
+      if (row < args.count && column < args.form.n) {
+        Cores::store(run, args.weight, args.form.q,
                      hw::item<typename Cores::Residue>(args.output, row) + column);
       }
     }

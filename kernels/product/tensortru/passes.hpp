@@ -3,7 +3,7 @@
 
 #include <array>
 #include <bit>
-#include <stdexcept>
+#include <initializer_list>
 
 #include "base/product_form.hpp"
 
@@ -44,12 +44,12 @@ struct Limb {
 
 /// A modulus that fits a byte takes int8 inputs and int32 sums. Any other takes FP16 inputs, which
 /// hold the integers up to 2^11, and FP32 sums, which hold those up to 2^24.
-constexpr bool is_exact(const ProductShape& shape, const Limb& a, const Limb& b) {
-  const bool on_bytes = shape.residue_bytes() == 1;
+constexpr bool is_exact(const ProductForm& form, const Limb& a, const Limb& b) {
+  const bool on_bytes = form.residue_bytes() == 1;
   const unsigned input_limit = on_bytes ? 1 << 7 : 1 << 11;
   const uint64_t sum_limit = on_bytes ? 1 << 29 : 1 << 24;
   return a.bound <= input_limit && b.bound <= input_limit &&
-         uint64_t{shape.n} * a.bound * b.bound <= sum_limit;
+         uint64_t{form.n} * a.bound * b.bound <= sum_limit;
 }
 
 /// One matrix product: a limb of the shared operand times a limb of each item's.
@@ -58,54 +58,57 @@ struct Pass {
   Limb each;
 };
 
+/// It has no definition, so a constant that calls it does not compile.
+void the_tensor_cores_would_round_this_product();
+
 /// Passes whose sum is a whole product. They are made at compile time, and only if exact.
 class Passes {
  public:
-  static consteval Passes full_by_small(const ProductShape& shape, unsigned bound = 1) {
-    return with_small(shape, Limb::small(bound), true);
+  static consteval Passes full_by_small(const ProductForm& form, unsigned bound = 1) {
+    return with_small(form, Limb::small(bound), true);
   }
 
-  static consteval Passes small_by_full(const ProductShape& shape) {
-    return with_small(shape, Limb::small(1), false);
+  static consteval Passes small_by_full(const ProductForm& form) {
+    return with_small(form, Limb::small(1), false);
   }
 
   /// Its sums are kept whole, as 16-bit signed values.
-  static consteval Passes ternary_by_ternary(const ProductShape& shape) {
-    return {{shape.n, 1 << 16, shape.structure}, {{Limb::small(1), Limb::small(1)}}};
+  static consteval Passes ternary_by_ternary(const ProductForm& form) {
+    return {{form.n, 1 << 16, form.structure}, {{Limb::small(1), Limb::small(1)}}};
   }
 
-  static consteval Passes full_by_full(const ProductShape& shape) {
-    const Limb low = Limb::low(shape.q);
-    const Limb high = Limb::high(shape.q);
-    return {shape, {{low, low}, {low, high}, {high, low}}};
+  static consteval Passes full_by_full(const ProductForm& form) {
+    const Limb low = Limb::low(form.q);
+    const Limb high = Limb::high(form.q);
+    return {form, {{low, low}, {low, high}, {high, low}}};
   }
 
-  [[nodiscard]] constexpr const ProductShape& shape() const { return shape_; }
+  [[nodiscard]] constexpr const ProductForm& form() const { return form_; }
   [[nodiscard]] constexpr const Pass* begin() const { return passes_.data(); }
   [[nodiscard]] constexpr const Pass* end() const { return passes_.data() + count_; }
 
  private:
-  constexpr Passes(const ProductShape& shape, std::initializer_list<Pass> passes) : shape_(shape) {
+  constexpr Passes(const ProductForm& form, std::initializer_list<Pass> passes) : form_(form) {
     for (const Pass& pass : passes) {
-      if (!is_exact(shape, pass.shared, pass.each)) {
-        throw std::logic_error("the tensor cores would round this product");
+      if (!is_exact(form, pass.shared, pass.each)) {
+        the_tensor_cores_would_round_this_product();
       }
       passes_.at(count_++) = pass;
     }
   }
 
-  static constexpr Passes with_small(const ProductShape& shape, const Limb& small,
+  static constexpr Passes with_small(const ProductForm& form, const Limb& small,
                                      bool full_is_shared) {
     const auto pass = [&](const Limb& full) {
       return full_is_shared ? Pass{full, small} : Pass{small, full};
     };
-    if (is_exact(shape, Limb::whole(shape.q), small)) {
-      return {shape, {pass(Limb::whole(shape.q))}};
+    if (is_exact(form, Limb::whole(form.q), small)) {
+      return {form, {pass(Limb::whole(form.q))}};
     }
-    return {shape, {pass(Limb::low(shape.q)), pass(Limb::high(shape.q))}};
+    return {form, {pass(Limb::low(form.q)), pass(Limb::high(form.q))}};
   }
 
-  ProductShape shape_;
+  ProductForm form_;
   std::array<Pass, 3> passes_{};
   size_t count_ = 0;
 };

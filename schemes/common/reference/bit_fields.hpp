@@ -1,7 +1,7 @@
 // Strings of d-bit fields, least significant bit first, for the references.
 #pragma once
 
-#include "schemes/common/reference/oracle.hpp"
+#include "base/bytes.hpp"
 
 namespace pqbench {
 

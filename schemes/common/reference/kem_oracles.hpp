@@ -1,23 +1,25 @@
-// The workloads of a KEM that validates nothing, from its sizes and its reference.
+// The oracles of any KEM, from its reference.
 #pragma once
 
-#include "runtime/catalogue.hpp"
 #include "schemes/common/reference/symmetric.hpp"
+#include "schemes/common/reference/workloads.hpp"
 
 namespace pqbench {
 
-struct KemDescription {
-  /// Its scheme, Kem, batches and pool are given to every operation.
-  Workload common;
-  size_t pk_bytes;
-  size_t sk_bytes;
-  size_t ct_bytes;
-  size_t ss_bytes;
+/// Changes some items' honest records, so that a pool reaches the unusual cases.
+using Spoil = std::function<void(Record&, uint64_t seed, size_t index)>;
+
+struct KemReference {
+  std::string scheme;
+  KatProcedure kat;
+  Effort effort;
+  std::optional<std::string> note{};
 
   std::function<void(ByteView coins, ByteSpan pk, ByteSpan sk)> keygen;
   std::function<void(ByteView pk, ByteView coins, ByteSpan ct, ByteSpan ss)> encaps;
   std::function<void(ByteView sk, ByteView ct, ByteSpan ss)> decaps;
 
+  /// With a key for each item.
   Cost keygen_cost;
   Cost encaps_cost;
   Cost decaps_cost;
@@ -26,22 +28,28 @@ struct KemDescription {
   unsigned key_hash_permutations = 0;
 
   /// Turns an honest record's ciphertext into one that must be rejected.
-  std::function<void(Record&, uint64_t seed, size_t index)> spoil =
-      [](Record& record, uint64_t seed, size_t index) {
-        flip_seeded_bit(record[field::ct], seed, index);
-      };
+  Spoil spoil_ciphertext = [](Record& record, uint64_t seed, size_t index) {
+    flip_seeded_bit(record[field::ct], seed, index);
+  };
+
+  /// Where encapsulation checks its key: the check, and how to fail it.
+  std::function<bool(ByteView pk)> accepts_key{};
+  Spoil spoil_key{};
 };
 
-/// Key generation, then encapsulation and decapsulation with distinct keys and with a shared one.
-/// One ciphertext in four of a decapsulation pool is spoilt.
-void add_kem_workloads(Registry& registry, const KemDescription& kem);
+/// For keygen, encaps and decaps. A pool holds one rejected ciphertext in 4, and with distinct keys
+/// that are checked, one refused key in 256.
+void add_kem_oracles(Oracles& oracles, const KemReference& kem);
 
-/// How far an exchange has gone when an operation starts.
+/// How far an honest exchange has gone when an operation starts.
 enum class Exchange : uint8_t { coins, keys, ciphertext };
 
-/// An operation that starts from this point of an exchange, without its buffers and reference.
-Workload start_workload(const KemDescription& kem, const char* op, Exchange point, bool shared,
-                        Cost cost);
+/// For an operation whose inputs are the values at this point of an exchange, inner ones included.
+Oracle exchange_oracle(const KemReference& kem, const Spec& spec, Exchange point, Compute reference,
+                       Cost cost, const Spoil& spoil = {});
+
+/// Applies the KEM's `spoil_ciphertext` to one item in 4.
+Spoil some_ciphertexts(const KemReference& kem);
 
 /// Permutations that a sponge takes for an input and an output of these lengths.
 constexpr unsigned sponge_permutations(size_t rate, size_t input_bytes, size_t output_bytes = 1) {

@@ -24,4 +24,15 @@ Bytes OperandFormat::make(std::string_view buffer, size_t count, uint64_t seed,
   return values;
 }
 
+std::function<Record(uint64_t, size_t)> product_inputs(const Spec& spec, OperandFormat matrix,
+                                                       OperandFormat input) {
+  return [=](uint64_t seed, size_t index) {
+    const auto fill = [&](const Buffer& buffer, const OperandFormat& format) {
+      return std::pair(buffer.name, format.make(buffer.name, buffer.bytes / format.bytes, seed,
+                                                buffer.shared ? 0 : index));
+    };
+    return Record{fill(spec.inputs[0], matrix), fill(spec.inputs[1], input)};
+  };
+}
+
 }  // namespace pqbench

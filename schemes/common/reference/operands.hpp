@@ -1,9 +1,9 @@
-// Inputs for the bare kernels.
+// Inputs for the standalone kernels.
 #pragma once
 
 #include <string_view>
 
-#include "schemes/common/reference/oracle.hpp"
+#include "schemes/common/reference/workloads.hpp"
 
 namespace pqbench {
 
@@ -24,5 +24,9 @@ struct OperandFormat {
   [[nodiscard]] Bytes make(std::string_view buffer, size_t count, uint64_t seed,
                            size_t index) const;
 };
+
+/// The `make_input` of a product whose operands fill their buffers with values of these formats.
+std::function<Record(uint64_t, size_t)> product_inputs(const Spec& spec, OperandFormat matrix,
+                                                       OperandFormat input);
 
 }  // namespace pqbench

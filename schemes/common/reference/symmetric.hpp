@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "schemes/common/reference/oracle.hpp"
+#include "base/bytes.hpp"
 
 namespace pqbench {
 

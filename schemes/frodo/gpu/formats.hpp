@@ -3,16 +3,12 @@
 // holds an item.
 #pragma once
 
-#include "kernels/product/matrix.hpp"
-#include "schemes/frodo/params.hpp"
+#include "schemes/frodo/gpu/stages.hpp"
 
 namespace pqbench::PQ_TARGET::frodo {
 
-using pqbench::frodo::Level;
-using pqbench::frodo::n_bar;
-
 inline constexpr unsigned square = n_bar * n_bar;
-inline constexpr KernelTraits format_traits{.default_block = 128};
+inline constexpr KernelTraits format_traits{.default_block = 128, .unit = Unit::alu};
 
 /// Turns 16-bit words of a stream into samples, as 16-bit words too. Every entry of the table is
 /// compared.
@@ -36,6 +32,8 @@ struct SampleNoise {
     const uint32_t sign = y & 1;
     return (size ^ (0U - sign)) + sign;
   }
+
+  static Writes writes(const Args& args) { return {args.samples}; }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {
@@ -72,6 +70,8 @@ struct Unpack {
     bool transposes;
     Items matrix;
   };
+
+  static Writes writes(const Args& args) { return {args.matrix}; }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {
@@ -117,6 +117,8 @@ struct AddAndPack {
   }
 
   /// A word starts within one entry, and ends within the third after it at the latest.
+  static Writes writes(const Args& args) { return {args.packed}; }
+
   static PQ_DEVICE void run(const Args& args) {
     const unsigned bits = args.level.q_bits;
     hw::for_each_by_warp(args.count, [&](size_t index) {
@@ -146,6 +148,8 @@ struct DecodeMessage {
     Items mask;  ///< The transpose of B' * S.
     Items message;
   };
+
+  static Writes writes(const Args& args) { return {args.message}; }
 
   static PQ_DEVICE void run(const Args& args) {
     const Level& level = args.level;

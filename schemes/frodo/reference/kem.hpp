@@ -2,7 +2,7 @@
 // seed.
 #pragma once
 
-#include "schemes/common/reference/oracle.hpp"
+#include "base/bytes.hpp"
 #include "schemes/frodo/params.hpp"
 
 namespace pqbench::frodo::reference {

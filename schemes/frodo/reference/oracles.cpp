@@ -1,4 +1,4 @@
-// FrodoKEM's operations and its matrix product, as workloads.
+// The oracles of FrodoKEM's operations and its matrix product.
 #include <algorithm>
 
 #include "schemes/common/reference/bit_fields.hpp"
@@ -11,17 +11,9 @@ namespace {
 
 /// An item takes the reference milliseconds and the emulator tenths of a second, so all counts are
 /// small.
-Workload common(const Params& params, size_t gpu_batch) {
-  return {.scheme = params.name(),
-          .op = {},
-          .gpu_batch = gpu_batch,
-          .cpu_batch = 2,
-          .pool = 31,
-          .checking_batch = 3,
-          .emulated_answers = 2};
-}
+constexpr Effort effort{.cpu_batch = 2, .pool = 31, .checking_batch = 3, .emulated_answers = 2};
 
-KemDescription describe(const Params& params) {
+KemReference describe(const Params& params) {
   const size_t rate = params.hashes_with_shake128() ? 168 : 136;
   const unsigned matrix =
       params.uses_aes ? 0 : params.n * sponge_permutations(168, 0, size_t{2} * params.n);
@@ -32,16 +24,12 @@ KemDescription describe(const Params& params) {
   const unsigned large = params.strip() * params.n;
   const unsigned narrow = params.strip() * n_bar;
 
-  Workload shared_parts = common(params, 8192);
-  shared_parts.kem = Kem{.revision = params.is_salted ? "salted FrodoKEM" : "round-3 FrodoKEM",
-                         .other_revisions = "FrodoKEM's first two rounds have other outputs.",
-                         .keygen_draws = {params.keygen_coin_bytes()},
-                         .encaps_draws = {params.encaps_coin_bytes()}};
-  return {.common = shared_parts,
-          .pk_bytes = params.pk_bytes(),
-          .sk_bytes = params.sk_bytes(),
-          .ct_bytes = params.ct_bytes(),
-          .ss_bytes = params.secret_bytes(),
+  return {.scheme = params.name(),
+          .kat = {.revision = params.is_salted ? "salted FrodoKEM" : "round-3 FrodoKEM",
+                  .other_revisions = "FrodoKEM's first two rounds have other outputs.",
+                  .keygen_draws = {params.keygen_coin_bytes()},
+                  .encaps_draws = {params.encaps_coin_bytes()}},
+          .effort = effort,
           .keygen = std::bind_front(reference::keygen, params),
           .encaps = std::bind_front(reference::encaps, params),
           .decaps = std::bind_front(reference::decaps, params),
@@ -53,23 +41,13 @@ KemDescription describe(const Params& params) {
 }
 
 /// S' * A, with A in memory.
-Workload matmul(const Params& params, bool shared) {
+Oracle matmul(const Params& params, const Spec& spec) {
   const size_t n = params.n;
   const size_t strip = params.strip();
   const int range = static_cast<int>(params.noise_range);
   const OperandFormat full{2, 0, (1 << params.q_bits) - 1};
   const OperandFormat small{1, -range, range};
-  Workload workload = common(params, 1024);
-  workload.op = "matmul";
-  workload.keys = shared ? "shared" : "distinct";
-  workload.inputs = {{field::matrix, full.bytes * n * n, shared},
-                     {field::input, small.bytes * strip}};
-  workload.outputs = {{field::output, full.bytes * strip}};
-  workload.make_input = [=](uint64_t seed, size_t index) {
-    return Record{{field::matrix, full.make(field::matrix, n * n, seed, shared ? 0 : index)},
-                  {field::input, small.make(field::input, strip, seed, index)}};
-  };
-  workload.reference = [=](std::span<const ByteView> in, std::span<const ByteSpan> out) {
+  const auto multiply = [=](Inputs in, Outputs out) {
     reference::Matrix s(strip);
     std::ranges::transform(in[1], s.begin(), [](uint8_t x) { return static_cast<int8_t>(x); });
     reference::Matrix product(strip);
@@ -77,19 +55,18 @@ Workload matmul(const Params& params, bool shared) {
     std::ranges::transform(product, product.begin(), [=](uint16_t x) { return x & full.most; });
     write_fields(16, product, out[0]);
   };
-  workload.cost = {.multiply_adds = strip * n};
-  return workload;
+  return {.make_input = product_inputs(spec, full, small),
+          .reference = multiply,
+          .cost = {.multiply_adds = strip * n},
+          .effort = effort};
 }
 
-void add_workloads(Registry& registry) {
+const OracleRegistration registration([](Oracles& oracles) {
   for (const Params& params : parameter_sets()) {
-    add_kem_workloads(registry, describe(params));
-    registry.add(matmul(params, false));
-    registry.add(matmul(params, true));
+    add_kem_oracles(oracles, describe(params));
+    oracles.add(params.name(), "matmul", std::bind_front(matmul, params));
   }
-}
-
-const Registration registration(Registration::Of::workloads, add_workloads, /*position=*/2);
+});
 
 }  // namespace
 }  // namespace pqbench::frodo

@@ -69,6 +69,8 @@ struct NoisyProduct {
   using Args = NoisyProductArgs;
   static constexpr KernelTraits traits = ring::product_traits<Method>(0);
 
+  static Writes writes(const Args& args) { return {args.output}; }
+
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {
       hw::prefetched_item<R::n>(args.noise, index);
@@ -104,6 +106,8 @@ struct CarryMessage {
     return at < 16 * whole ? hw::load(stream + (landed < bytes % 16 ? 16 * whole + landed : at))
                            : 0;
   }
+
+  static Writes writes(const Args& args) { return {args.c2}; }
 
   static PQ_DEVICE void run(const Args& args) {
     const Params& params = args.params;
@@ -154,6 +158,8 @@ struct Decrypt {
   using R = Method::Ring;
   using Args = DecryptArgs;
   static constexpr KernelTraits traits = staging_traits<Method>;
+
+  static Writes writes(const Args& args) { return {args.codeword}; }
 
   static PQ_DEVICE void run(const Args& args) {
     const Params& params = args.params;

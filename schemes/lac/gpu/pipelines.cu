@@ -17,16 +17,16 @@ struct Set {
   static constexpr unsigned n = params.n;
 
   template <class Method>
-  class Pipeline : public StageList {
+  class KemPipeline : public Pipeline {
    public:
-    using StageList::StageList;
+    using Pipeline::Pipeline;
 
     static void add_to(Registry& registry, const Variant& variant) {
       if constexpr (!ring::is_stored<Method>) {
-        registry.add(hw::backend, params.name, "keygen", variant, planner(&Pipeline::keygen));
+        registry.add(hw::backend, params.name, "keygen", variant, planner(&KemPipeline::keygen));
       }
-      registry.add(hw::backend, params.name, "encaps", variant, planner(&Pipeline::encaps));
-      registry.add(hw::backend, params.name, "decaps", variant, planner(&Pipeline::decaps));
+      registry.add(hw::backend, params.name, "encaps", variant, planner(&KemPipeline::encaps));
+      registry.add(hw::backend, params.name, "decaps", variant, planner(&KemPipeline::decaps));
     }
 
    private:
@@ -57,11 +57,12 @@ struct Set {
       const Items rejection = batch_.scratch_for(sk, seed_bytes);
       add_stage<Decrypt<Method>>("decrypt",
                                  {count_, params, c1_by_secret(ct, sk), ct.from(n), codeword});
-      add(decode_stage({count_, codeword, m}));
+      add(StageKind::other, decode_stage({count_, codeword, m}));
       encrypt(sk.from(n), m, expected);
       hash("hash-key", {}, sk, n, rejection);
-      add(hw::launch_by_warp<CompareAndSelect>(
-          "compare", {count_, ct, expected, params.ct_bytes(), m, rejection, seed_bytes}));
+      add(StageKind::other,
+          hw::launch_by_warp<CompareAndSelect>(
+              "compare", {count_, ct, expected, params.ct_bytes(), m, rejection, seed_bytes}));
       hash("hash-secret", m, ct, params.ct_bytes(), batch_[field::ss]);
     }
 
@@ -71,7 +72,8 @@ struct Set {
       const Items r = batch_.scratch(n);
       const Items e1 = batch_.scratch(n);
       hash("hash-message", {}, m, seed_bytes, seed);
-      add(hw::launch<bch::Encode<params.t>>("bch-encode", count_, {count_, m, codeword}));
+      add(StageKind::other,
+          hw::launch<bch::Encode<params.t>>("bch-encode", count_, {count_, m, codeword}));
       const Items seeds = expand("sample-seeds", seed, 3 * seed_bytes);
       const Items stream =
           expand("sample-narrow", seeds.from(2 * seed_bytes), params.noise_bytes());
@@ -101,16 +103,16 @@ struct Set {
 
     Items multiply(const Passes& passes, Items shared, Items each) {
       const Items product = batch_.scratch(n);
-      tensortru::add_product(launches_, batch_, passes, shared, count_, each, product);
+      add(tensortru::product_stages(batch_, passes, shared, count_, each, product));
       return product;
     }
 
     template <class K>
     void add_stage(const std::string& name, const typename K::Args& args) {
       if constexpr (ring::is_stored<Method>) {
-        add(hw::launch_by_warp<K>(("pack-" + name).c_str(), args));
+        add(StageKind::other, hw::launch_by_warp<K>(("pack-" + name).c_str(), args));
       } else {
-        add_product<K>(("product-" + name).c_str(), args);
+        add_method_stage(hw::launch_by_warp<K>(("product-" + name).c_str(), args));
       }
     }
 
@@ -118,42 +120,46 @@ struct Set {
     Items expand(const char* name, Items seed, unsigned bytes) {
       const size_t count = batch_.count_of(seed);
       const Items output = batch_.scratch_for(seed, round_up(bytes, 16));
-      add(hw::launch<K>(name, count, {count, seed, output, divide_up(bytes, 16)}));
+      add(StageKind::sample,
+          hw::launch<K>(name, count, {count, seed, output, divide_up(bytes, 16)}));
       return output;
     }
 
     Items sample_uniform(Items seed) { return expand<SampleUniform>("sample-matrix", seed, n); }
 
     void sample_fixed(Items seeds, Items first, Items second) {
-      add(hw::launch<SampleFixed<n>>("sample-noise", 2 * count_,
+      add(StageKind::sample,
+          hw::launch<SampleFixed<n>>("sample-noise", 2 * count_,
                                      {count_, params.weight, seeds, first, second}));
     }
 
     void hash(const char* name, Items prefix, Items body, size_t bytes, Items digest) {
       const size_t count = batch_.count_of(digest);
-      add(hw::launch<sha2::Hash>(name, count, {count, prefix, body, bytes, digest}));
+      add(StageKind::hash,
+          hw::launch<sha2::Hash>(name, count, {count, prefix, body, bytes, digest}));
     }
 
     void copy(Items from, Items to, size_t bytes) {
-      add(hw::launch_by_warp<CopyField>("pack", {count_, from, to, bytes}));
+      add(StageKind::other, hw::launch_by_warp<CopyField>("pack", {count_, from, to, bytes}));
     }
   };
 
-  static Launch decode_stage(const bch::Args& args) {
+  static Stage decode_stage(const bch::Args& args) {
     return hw::launch<bch::Decode<params.t>>("bch-decode", args.count, args);
   }
 
   static void add_to(Registry& registry) {
-    ring::add_methods<Ring<n>, Pipeline>(registry, params.name);
+    ring::add_methods<Ring<n>, KemPipeline>(registry, params.name);
     // The decoder makes no ring product, so no method applies to it.
     registry.add(hw::backend, params.name, "bch-decode", {}, [](const Batch& batch) {
       return std::vector{
-          method_stage(decode_stage({batch.count, batch[field::input], batch[field::output]}))};
+          method_stage(decode_stage({batch.count, batch[field::input], batch[field::output]}),
+                       StageKind::other)};
     });
   }
 };
 
-const Registration registration(Registration::Of::implementations, [](Registry& registry) {
+const KernelRegistration registration([](Registry& registry) {
   Set<0>::add_to(registry);
   Set<1>::add_to(registry);
   Set<2>::add_to(registry);

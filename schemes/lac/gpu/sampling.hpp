@@ -84,7 +84,8 @@ struct AesKernel {
                                        .max_block = 512,
                                        .shared_per_warp = before,
                                        .shared_per_block = sizeof(aes::SharedTable),
-                                       .passes = 4};
+                                       .passes = 4,
+                                       .unit = Unit::alu};
 
   static PQ_DEVICE const aes::SharedTable& fill_table() {
     auto& table = hw::block_shared<aes::SharedTable>(before);
@@ -102,6 +103,8 @@ struct ExpandArgs {
 
 struct Expand : AesKernel<0> {
   using Args = ExpandArgs;
+
+  static Writes writes(const Args& args) { return {args.output}; }
 
   static PQ_DEVICE void run(const Args& args) {
     const auto& table = fill_table();
@@ -123,6 +126,8 @@ struct SampleUniform : AesKernel<sizeof(Chain::Shared)> {
   static PQ_DEVICE uint32_t too_large(uint32_t bytes) {
     return ((bytes & 0x7F7F7F7F) + (256 - q) * 0x01010101) & bytes & 0x80808080;
   }
+
+  static Writes writes(const Args& args) { return {args.output}; }
 
   static PQ_DEVICE void run(const Args& args) {
     const auto& table = fill_table();
@@ -190,6 +195,8 @@ struct SampleFixed : AesKernel<sizeof(FixedShared<n>)> {
       }
     }
   }
+
+  static Writes writes(const Args& args) { return {args.first, args.second}; }
 
   static PQ_DEVICE void run(const Args& args) {
     const auto& table = SampleFixed::fill_table();

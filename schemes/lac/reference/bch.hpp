@@ -2,7 +2,7 @@
 // to 256 bits of data. Read from the top bit of its first byte, a codeword's degrees fall.
 #pragma once
 
-#include "schemes/common/reference/oracle.hpp"
+#include "base/bytes.hpp"
 #include "schemes/lac/params.hpp"
 
 namespace pqbench::lac::reference {

@@ -2,7 +2,7 @@
 // output (docs/ntru-and-lac.md).
 #pragma once
 
-#include "schemes/common/reference/oracle.hpp"
+#include "base/bytes.hpp"
 #include "schemes/lac/params.hpp"
 
 namespace pqbench::lac::reference {

@@ -1,4 +1,4 @@
-// LAC's KEM operations, its decoder and its product, as workloads.
+// The oracles of LAC's KEM operations, its decoder and its product.
 #include <algorithm>
 #include <set>
 
@@ -11,26 +11,19 @@
 namespace pqbench::lac {
 namespace {
 
-KemDescription describe(const Params& params) {
+KemReference describe(const Params& params) {
   const unsigned product = params.n * params.n;
   const unsigned carried = params.n * params.carriers();
-  return {.common = {.scheme = params.name,
-                     .op = {},
-                     .kem = Kem{.revision = "round-2 LAC, as its authors' code computes it",
-                                .other_revisions = "The round-2 port in pqm4 has the same keys and "
-                                                   "other ciphertexts.",
-                                .keygen_draws = {seed_bytes},
-                                .encaps_draws = {seed_bytes}},
-                     .note = "Not constant-time: LAC's sampler cannot be. Its known answers were "
-                             "generated with the authors' round-2 code, and are not NIST's files.",
-                     .gpu_batch = 1 << 17,
-                     .cpu_batch = 32,
-                     .checking_batch = 35,
-                     .emulated_answers = 10},
-          .pk_bytes = params.pk_bytes(),
-          .sk_bytes = params.sk_bytes(),
-          .ct_bytes = params.ct_bytes(),
-          .ss_bytes = seed_bytes,
+  return {.scheme = params.name,
+          .kat = {.revision = "round-2 LAC, as its authors' code computes it",
+                  .other_revisions =
+                      "The round-2 port in pqm4 has the same keys and other ciphertexts.",
+                  .keygen_draws = {seed_bytes},
+                  .encaps_draws = {seed_bytes}},
+          .effort = {.cpu_batch = 32, .checking_batch = 35, .emulated_answers = 10},
+          .note =
+              "Not constant-time: LAC's sampler cannot be. Its known answers were "
+              "generated with the authors' round-2 code, and are not NIST's files.",
           .keygen = std::bind_front(reference::keygen, params),
           .encaps = std::bind_front(reference::encaps, params),
           .decaps = std::bind_front(reference::decaps, params),
@@ -53,29 +46,22 @@ Record damaged_codeword(const Params& params, uint64_t seed, size_t index) {
   return {{field::input, codeword}};
 }
 
-Workload bch_decode(const Params& params) {
-  return {.scheme = params.name,
-          .op = "bch-decode",
-          .inputs = {{field::input, params.code_bytes()}},
-          .outputs = {{field::output, seed_bytes}},
-          .make_input = std::bind_front(damaged_codeword, params),
+Oracle bch_decode(const Params& params, const Spec& /*spec*/) {
+  return {.make_input = std::bind_front(damaged_codeword, params),
           .reference =
-              [params](std::span<const ByteView> in, std::span<const ByteSpan> out) {
+              [params](Inputs in, Outputs out) {
                 std::ranges::copy(reference::bch_decode(params, in[0]), out[0].begin());
               },
-          .gpu_batch = 1 << 18,
-          .cpu_batch = 128};
+          .effort = {.cpu_batch = 128}};
 }
 
-void add_workloads(Registry& registry) {
+const OracleRegistration registration([](Oracles& oracles) {
   for (const Params& params : parameter_sets) {
-    add_kem_workloads(registry, describe(params));
-    add_polymul_workloads(registry, params.name, params.ring());
-    registry.add(bch_decode(params));
+    add_kem_oracles(oracles, describe(params));
+    add_polymul_oracles(oracles, params.name, params.ring());
+    oracles.add(params.name, "bch-decode", std::bind_front(bch_decode, params));
   }
-}
-
-const Registration registration(Registration::Of::workloads, add_workloads, /*position=*/4);
+});
 
 }  // namespace
 }  // namespace pqbench::lac

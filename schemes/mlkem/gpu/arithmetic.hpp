@@ -6,17 +6,17 @@
 #include <functional>
 
 #include "kernels/codec/polynomials.hpp"
-#include "kernels/codec/strings.hpp"
+#include "kernels/codec/select.hpp"
 #include "kernels/product/ntt_domain.hpp"
 #include "schemes/mlkem/gpu/stages.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::mlkem {
 
-template <class Ntt, class Structure, unsigned k>
+template <NttMethod Ntt, structure::ProductStructure Structure, unsigned k>
 class Pke {
-  using Plain = Ntt::Plain;
-  using Transformed = Ntt::Transformed;
-  using Product = VectorProduct<Structure, Transformed, k>;
+  using Plain = PlainPoly<typename Ntt::Plain>;
+  using Transformed = NttPoly<typename Ntt::Transformed>;
+  using Product = VectorProduct<Structure, typename Ntt::Transformed, k>;
 
   /// A block of 512 leaves a thread 128 registers. That is too few beside a large prepared vector,
   /// or for the rows of the largest matrix.
@@ -32,6 +32,8 @@ class Pke {
     static constexpr KernelTraits traits = matrix_traits;
     using Args = KeygenArgs;
 
+    static Writes writes(const Args& args) { return {args.pk, args.sk}; }
+
     static PQ_DEVICE void run(const Args& args) {
       hw::for_each_in_step(args.count, [&](size_t index) { generate_keys(args, index); });
     }
@@ -41,6 +43,8 @@ class Pke {
   struct Encrypt {
     static constexpr KernelTraits traits = matrix_traits;
     using Args = EncryptArgs;
+
+    static Writes writes(const Args& args) { return {args.ct, args.status, args.key}; }
 
     static PQ_DEVICE void run(const Args& args) {
       const bool checks = args.status.base != nullptr;
@@ -66,9 +70,11 @@ class Pke {
     static constexpr KernelTraits traits = matrix_traits;
     using Args = EncryptArgs;
 
+    static Writes writes(const Args& args) { return {args.key}; }
+
     static PQ_DEVICE void run(const Args& args) {
       hw::for_each_in_step(args.count, [&](size_t index) {
-        const uint32_t* ct = hw::prefetched_item<mlkem::sizes_for(k).ct_bytes()>(args.ct, index);
+        const uint32_t* ct = hw::prefetched_item<sizes_for(k).ct_bytes()>(args.ct, index);
         uint32_t difference = 0;
         encrypt(
             args, index, [](int32_t /*largest*/) {},
@@ -83,23 +89,25 @@ class Pke {
     static constexpr KernelTraits traits = row_traits;
     using Args = DecryptArgs;
 
+    static Writes writes(const Args& args) { return {args.m}; }
+
     static PQ_DEVICE void run(const Args& args) {
       hw::for_each_in_step(args.count, [&](size_t index) { decrypt(args, index); });
     }
   };
 
  private:
-  static constexpr unsigned eta1 = mlkem::sizes_for(k).eta1;
-  static constexpr unsigned eta2 = mlkem::Sizes::eta2;
-  static constexpr unsigned du = mlkem::sizes_for(k).du;
-  static constexpr unsigned dv = mlkem::sizes_for(k).dv;
-  static constexpr unsigned seed_words = mlkem::seed_bytes / 4;
+  static constexpr unsigned eta1 = sizes_for(k).eta1;
+  static constexpr unsigned eta2 = Sizes::eta2;
+  static constexpr unsigned du = sizes_for(k).du;
+  static constexpr unsigned dv = sizes_for(k).dv;
+  static constexpr unsigned seed_words = seed_bytes / 4;
   static constexpr unsigned vector_words = k * encoded_words(12);
   static constexpr unsigned row_words = k * encoded_words(16);
 
-  using NoiseNtt = Ntt::template Transform<Direction::forward, Input::bytes>;
-  using ForwardNtt = Ntt::template Transform<Direction::forward, Input::residues>;
-  using InverseNtt = Ntt::template Transform<Direction::inverse, Input::residues>;
+  using NoiseNtt = Transformer<Ntt, Direction::forward, Input::bytes>;
+  using ForwardNtt = Transformer<Ntt, Direction::forward, Input::residues>;
+  using InverseNtt = Transformer<Ntt, Direction::inverse, Input::residues>;
 
   static PQ_DEVICE void generate_keys(const KeygenArgs& args, size_t index) {
     const uint32_t* matrix = hw::prefetched_item<4 * k * row_words>(args.matrix, index);
@@ -110,20 +118,19 @@ class Pke {
     const bool is_kem = args.z.base != nullptr;
 
     const NoiseNtt ntt{};
-    auto s = make_polys<k>([&](unsigned j) { return sample<eta1>(noise, j); });
-    ntt(s);
+    const auto s = ntt(make_polys<k>([&](unsigned j) { return sample<eta1>(noise, j); }));
     PQ_UNROLL
     for (unsigned j = 0; j < k; ++j) {
-      encode<12, Transformed>(reduced<Ntt>(s[j]), j * encoded_words(12),
-                              [&](unsigned at, uint32_t word) { sk[at] = word; });
+      encode<12>(reduced<Ntt>(s[j]), j * encoded_words(12),
+                 [&](unsigned at, uint32_t word) { sk[at] = word; });
     }
     const Product product(s);
     transform_each<k>(
         ntt, [&](unsigned i) { return sample<eta1>(noise, k + i); },
-        [&](unsigned i, const Poly& e) {
-          const Poly t = map(dot<16>(product, matrix + i * row_words), e,
-                             [](int32_t a, int32_t b) { return canonical(a + b); });
-          encode<12, Transformed>(t, i * encoded_words(12), [&](unsigned at, uint32_t word) {
+        [&](unsigned i, const Transformed& e) {
+          const Transformed t = map(dot<16>(product, matrix + i * row_words), e,
+                                    [](int32_t a, int32_t b) { return canonical(a + b); });
+          encode<12>(t, i * encoded_words(12), [&](unsigned at, uint32_t word) {
             pk[at] = word;
             if (is_kem) {
               pk_copy[at] = word;
@@ -146,17 +153,16 @@ class Pke {
     const uint32_t* noise =
         hw::prefetched_item<64 * (k * eta1 + (k + 1) * eta2)>(args.noise, index);
     const uint32_t* errors = noise + k * encoded_words(2 * eta1);
-    const uint32_t* m = hw::prefetched_item<mlkem::seed_bytes>(args.m, index);
+    const uint32_t* m = hw::prefetched_item<seed_bytes>(args.m, index);
 
-    auto y = make_polys<k>([&](unsigned j) { return sample<eta1>(noise, j); });
-    NoiseNtt{}(y);
-    const Product product(y);
+    const auto y = make_polys<k>([&](unsigned j) { return sample<eta1>(noise, j); });
+    const Product product(NoiseNtt{}(y));
     const auto multiply = [&](unsigned row) {
       return row == 0 ? dot_with_key(product, pk, inspect)
                       : dot<16>(product, matrix + (row - 1) * row_words);
     };
-    transform_each<k + 1>(InverseNtt{}, multiply, [&](unsigned row, const Poly& exact) {
-      const Poly noisy = map(exact, sample<eta2>(errors, row == 0 ? k : row - 1), std::plus<>());
+    transform_each<k + 1>(InverseNtt{}, multiply, [&](unsigned row, const Plain& exact) {
+      const Plain noisy = map(exact, sample<eta2>(errors, row == 0 ? k : row - 1), std::plus<>());
       if (row == 0) {
         encode_compressed<dv>(map(noisy, decompressed<1>(m, 0), std::plus<>()),
                               k * encoded_words(du), put);
@@ -171,11 +177,10 @@ class Pke {
     const auto* ct = hw::item<uint32_t>(args.ct, index);
     auto* m = hw::item<uint32_t>(args.m, index);
 
-    auto u = make_polys<k>([&](unsigned j) { return decompressed<du>(ct, j); });
-    ForwardNtt{}(u);
-    Polys<1> mask{dot<12>(Product(u), sk)};
-    InverseNtt{}(mask);
-    const Poly v = decompressed<dv>(ct + k * encoded_words(du), 0);
+    const auto u = make_polys<k>([&](unsigned j) { return decompressed<du>(ct, j); });
+    const std::array<Transformed, 1> product{dot<12>(Product(ForwardNtt{}(u)), sk)};
+    const auto mask = InverseNtt{}(product);
+    const Plain v = decompressed<dv>(ct + k * encoded_words(du), 0);
     encode_compressed<1>(map(v, mask[0], std::minus<>()), 0,
                          [&](unsigned at, uint32_t word) { m[at] = word; });
   }
@@ -187,8 +192,7 @@ class Pke {
     constexpr unsigned step = Ntt::group > NttDefaults::group ? count : 1;
     PQ_UNROLL
     for (unsigned first = 0; first < count; first += step) {
-      auto polys = make_polys<step>([&](unsigned i) { return make(first + i); });
-      transform(polys);
+      const auto polys = transform(make_polys<step>([&](unsigned i) { return make(first + i); }));
       PQ_UNROLL
       for (unsigned i = 0; i < step; ++i) {
         use(first + i, polys[i]);
@@ -197,30 +201,31 @@ class Pke {
   }
 
   template <unsigned eta>
-  static PQ_DEVICE Poly sample(const uint32_t* noise, unsigned i) {
-    return sample_cbd<eta, Plain>(noise + i * encoded_words(2 * eta));
+  static PQ_DEVICE Plain sample(const uint32_t* noise, unsigned i) {
+    return sample_cbd<eta, typename Ntt::Plain>(noise + i * encoded_words(2 * eta));
   }
 
   template <unsigned d>
-  static PQ_DEVICE Poly decompressed(const uint32_t* words, unsigned i) {
+  static PQ_DEVICE Plain decompressed(const uint32_t* words, unsigned i) {
     return map(decode<d, Plain>(words + i * encoded_words(d)),
                [](int32_t y) { return decompress<d>(y); });
   }
 
   /// The inner product with k polynomials of d bits a coefficient.
   template <unsigned d>
-  static PQ_DEVICE Poly dot(const Product& vector, const uint32_t* row) {
+  static PQ_DEVICE Transformed dot(const Product& vector, const uint32_t* row) {
     return vector.dot(
         [&](unsigned j) { return decode<d, Transformed>(row + j * encoded_words(d)); });
   }
 
   template <class Inspect>
-  static PQ_DEVICE Poly dot_with_key(const Product& vector, const uint32_t* pk, Inspect inspect) {
+  static PQ_DEVICE Transformed dot_with_key(const Product& vector, const uint32_t* pk,
+                                            Inspect inspect) {
     int32_t largest = 0;
-    const Poly product = vector.dot([&](unsigned j) {
-      const Poly t = decode<12, Transformed>(pk + j * encoded_words(12));
+    const Transformed product = vector.dot([&](unsigned j) {
+      const Transformed t = decode<12, Transformed>(pk + j * encoded_words(12));
       PQ_UNROLL
-      for (const int32_t coefficient : t) {
+      for (const int32_t coefficient : t.slots) {
         largest = std::max(largest, coefficient);
       }
       return t;
@@ -229,16 +234,16 @@ class Pke {
     return product;
   }
 
-  template <unsigned d, class Layout, class Put>
+  template <unsigned d, class Poly, class Put>
   static PQ_DEVICE void encode(const Poly& poly, unsigned first_word, Put put) {
-    PQ_TARGET::encode<d, Layout>(poly, hw::warp_shared<Staging>(Ntt::shared_bytes),
-                                 [&](unsigned i, uint32_t word) { put(first_word + i, word); });
+    PQ_TARGET::encode<d>(poly, hw::warp_shared<Staging>(Ntt::shared_bytes),
+                         [&](unsigned i, uint32_t word) { put(first_word + i, word); });
   }
 
   template <unsigned d, class Put>
-  static PQ_DEVICE void encode_compressed(const Poly& poly, unsigned first_word, Put put) {
-    encode<d, Plain>(map(poly, [](int32_t x) { return compress<d>(x); }), first_word, put);
+  static PQ_DEVICE void encode_compressed(const Plain& poly, unsigned first_word, Put put) {
+    encode<d>(map(poly, [](int32_t x) { return compress<d>(x); }), first_word, put);
   }
 };
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::mlkem

@@ -3,28 +3,21 @@
 #include "kernels/sample/noise.hpp"
 #include "kernels/sample/uniform.hpp"
 #include "runtime/pipeline.hpp"
+#include "schemes/common/gpu/hashing.hpp"
 #include "schemes/mlkem/gpu/stages.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::mlkem {
 namespace {
 
 using keccak::hash_stage;
 using keccak::Sha3_256;
 using keccak::Sha3_512;
 using keccak::Shake256;
-using mlkem::seed_bytes;
-namespace inner = mlkem::inner;
 
-/// What runs beside the trunk. Keygen's one noise stage and decaps's hash never meet.
-constexpr unsigned keygen_noise_branch = 1;
-constexpr unsigned rejection_branch = 1;
-constexpr unsigned matrix_branch = 2;
-constexpr unsigned narrow_noise_branch = 3;
-
-class Pipeline : StageList {
+class KemPipeline : public Pipeline {
  public:
-  Pipeline(const mlkem::Params& params, const Arithmetic& arithmetic, const Batch& batch)
-      : StageList(batch), params_(params), arithmetic_(arithmetic) {}
+  KemPipeline(const Batch& batch, const Params& params, const Arithmetic& arithmetic)
+      : Pipeline(batch), params_(params), arithmetic_(arithmetic) {}
 
   void keygen() {
     const Items coins = batch_[field::keygen_coins];
@@ -35,18 +28,19 @@ class Pipeline : StageList {
 
   void encaps() {
     const Items pk = batch_[field::pk];
-    const Items matrix = start_matrix(pk);
+    const Items matrix = sample_matrix(pk, true);
     Items m = batch_[field::encaps_coins];
     if (params_.round3) {
       const Items coins = std::exchange(m, batch_.scratch(seed_bytes));
-      add(hash_stage<Sha3_256>("hash-message", {.count = count_, .body = coins, .digest = m}));
+      add(StageKind::hash,
+          hash_stage<Sha3_256>("hash-message", {.count = count_, .body = coins, .digest = m}));
     }
     const Items pk_hash = batch_.scratch_for(pk, seed_bytes);
     hash_key(pk_hash);
     EncryptArgs args = prepare_encryption(pk, matrix, m, derive_coins(m, pk_hash));
     args.key = key();
     args.status = params_.round3 ? Items{} : batch_[field::pk_status];
-    add(joining(arithmetic_.encrypt(args)));
+    add_method_stage(arithmetic_.encrypt(args));
     derive_round3_secret();
   }
 
@@ -57,20 +51,20 @@ class Pipeline : StageList {
     Items rejection = sk.from(params_.sk_z_offset());
     if (!params_.round3) {
       const Items z = std::exchange(rejection, batch_.scratch(seed_bytes));
-      add(on_branch(rejection_branch,
-                    hash_stage<Shake256>("hash-ciphertext", {.count = count_,
-                                                             .prefix = z,
-                                                             .body = batch_[field::ct],
-                                                             .body_bytes = params_.ct_bytes(),
-                                                             .digest = rejection})));
+      add(StageKind::hash,
+          hash_stage<Shake256>("hash-ciphertext", {.count = count_,
+                                                   .prefix = z,
+                                                   .body = batch_[field::ct],
+                                                   .body_bytes = params_.ct_bytes(),
+                                                   .digest = rejection}));
     }
-    const Items matrix = start_matrix(pk);
+    const Items matrix = sample_matrix(pk, true);
     decrypt(sk, m);
     const Items r = derive_coins(m, sk.from(params_.sk_hash_offset()));
     EncryptArgs args = prepare_encryption(pk, matrix, m, r);
     args.key = key();
     args.rejection = rejection;
-    add(joining(arithmetic_.reencrypt(args)));
+    add_method_stage(arithmetic_.reencrypt(args));
     derive_round3_secret();
   }
 
@@ -79,30 +73,26 @@ class Pipeline : StageList {
   void pke_enc() {
     const Items pk = batch_[field::pk];
     const EncryptArgs args =
-        prepare_encryption(pk, start_matrix(pk), batch_[inner::m], batch_[inner::r]);
-    add(joining(arithmetic_.encrypt(args)));
+        prepare_encryption(pk, sample_matrix(pk, true), batch_[inner::m], batch_[inner::r]);
+    add_method_stage(arithmetic_.encrypt(args));
   }
 
   void pke_dec() { decrypt(batch_[inner::sk], batch_[inner::m]); }
-
-  std::vector<Launch> take() { return std::move(launches_); }
 
  private:
   void generate_keys(Items d, Items sk, Items z) {
     const Items pk = batch_[field::pk];
     const Items sigma = batch_.scratch(seed_bytes);
-    add(hash_stage<Sha3_512>(
-        "hash-seed",
-        {.count = count_,
-         .body = d,
-         .ending = params_.round3 ? Sha3_512::ending() : Sha3_512::ending(params_.k, 1),
-         .digest = pk.from(params_.vector_bytes()),
-         .second_half = sigma}));
+    add(StageKind::hash,
+        hash_stage<Sha3_512>("hash-seed",
+                             {.count = count_,
+                              .body = d,
+                              .trailing_byte = params_.round3 ? -1 : static_cast<int>(params_.k),
+                              .digest = pk.from(params_.vector_bytes()),
+                              .second_half = sigma}));
     const Items noise = expand_noise(sigma, 2 * params_.k, 0);
-    launches_.back().branch = keygen_noise_branch;
     const Items matrix = sample_matrix(pk, false);
-    add(joining(arithmetic_.keygen({count_, matrix, noise, pk, sk, z})));
-    launches_.back().is_memory_bound = true;
+    add_method_stage(arithmetic_.keygen({count_, matrix, noise, pk, sk, z}));
   }
 
   EncryptArgs prepare_encryption(Items pk, Items matrix, Items m, Items r) {
@@ -110,22 +100,25 @@ class Pipeline : StageList {
     return {count_, matrix, noise, pk, m, batch_[field::ct]};
   }
 
-  void decrypt(Items sk, Items m) { add(arithmetic_.decrypt({count_, sk, batch_[field::ct], m})); }
+  void decrypt(Items sk, Items m) {
+    add_method_stage(arithmetic_.decrypt({count_, sk, batch_[field::ct], m}));
+  }
 
   void hash_key(Items digest) {
     const Items pk = batch_[field::pk];
-    add(hash_stage<Sha3_256>("hash-key", {.count = batch_.count_of(pk),
-                                          .body = pk,
-                                          .body_bytes = params_.pk_bytes(),
-                                          .digest = digest}));
+    add(StageKind::hash, hash_stage<Sha3_256>("hash-key", {.count = batch_.count_of(pk),
+                                                           .body = pk,
+                                                           .body_bytes = params_.pk_bytes(),
+                                                           .digest = digest}));
   }
 
   /// (K, r) = G(m || h). K goes to the shared secret's place, where later stages may replace it.
   Items derive_coins(Items m, Items pk_hash) {
     const Items r = batch_.scratch(seed_bytes);
-    add(hash_stage<Sha3_512>(
-        "hash-seed",
-        {.count = count_, .prefix = m, .body = pk_hash, .digest = key(), .second_half = r}));
+    add(StageKind::hash,
+        hash_stage<Sha3_512>(
+            "hash-seed",
+            {.count = count_, .prefix = m, .body = pk_hash, .digest = key(), .second_half = r}));
     return r;
   }
 
@@ -135,13 +128,14 @@ class Pipeline : StageList {
       return;
     }
     const Items ct_hash = batch_.scratch(seed_bytes);
-    add(hash_stage<Sha3_256>("hash-ciphertext", {.count = count_,
-                                                 .body = batch_[field::ct],
-                                                 .body_bytes = params_.ct_bytes(),
-                                                 .digest = ct_hash}));
-    add(hash_stage<Shake256>(
-        "hash-secret",
-        {.count = count_, .prefix = key(), .body = ct_hash, .digest = batch_[field::ss]}));
+    add(StageKind::hash, hash_stage<Sha3_256>("hash-ciphertext", {.count = count_,
+                                                                  .body = batch_[field::ct],
+                                                                  .body_bytes = params_.ct_bytes(),
+                                                                  .digest = ct_hash}));
+    add(StageKind::hash,
+        hash_stage<Shake256>(
+            "hash-secret",
+            {.count = count_, .prefix = key(), .body = ct_hash, .digest = batch_[field::ss]}));
   }
 
   /// Where K lies: in the output, unless Kyber's last hash has yet to read it.
@@ -155,14 +149,13 @@ class Pipeline : StageList {
   /// The bytes behind `first` polynomials of width eta1, then `second` of width eta2.
   Items expand_noise(Items seed, unsigned first, unsigned second) {
     const size_t first_bytes = size_t{64} * params_.eta1 * first;
-    const Items noise = batch_.scratch(first_bytes + size_t{64} * mlkem::Sizes::eta2 * second);
-    if (params_.eta1 == mlkem::Sizes::eta2) {
+    const Items noise = batch_.scratch(first_bytes + size_t{64} * Sizes::eta2 * second);
+    if (params_.eta1 == Sizes::eta2) {
       add_noise<2>("sample-noise", seed, 0, first + second, noise);
       return noise;
     }
     if (second != 0) {
       add_noise<2>("sample-noise", seed, first, second, noise.from(first_bytes));
-      launches_.back().branch = narrow_noise_branch;
     }
     add_noise<3>("sample-wide-noise", seed, 0, first, noise);
     return noise;
@@ -171,28 +164,24 @@ class Pipeline : StageList {
   template <unsigned eta>
   void add_noise(const char* name, Items seed, unsigned first_nonce, unsigned polys, Items noise) {
     const size_t total = count_ * polys;
-    add(hw::launch_by_thread_or_warp<ExpandNoise<eta>>(name, total,
-                                                       {total, polys, first_nonce, seed, noise}));
-  }
-
-  /// Encryption's matrix needs only the public seed, so it runs beside the hashes that follow.
-  Items start_matrix(Items pk) {
-    const Items matrix = sample_matrix(pk, true);
-    launches_.back().branch = matrix_branch;
-    return matrix;
+    add(StageKind::sample,
+        hw::launch_by_thread_or_warp<ExpandNoise<eta, keccak::ThreadSponge<Shake256>>,
+                                     ExpandNoise<eta, keccak::WarpSponge<Shake256>>>(
+            name, total, {total, polys, first_nonce, seed, noise}));
   }
 
   Items sample_matrix(Items pk, bool transposed) {
     const size_t item_entries = size_t{params_.k} * params_.k;
     const size_t entries = batch_.count_of(pk) * item_entries;
     const Items matrix = batch_.scratch_for(pk, item_entries * poly_bytes);
-    add(hw::launch_by_thread_or_warp<SampleMatrix>(
-        "sample-matrix", entries,
-        {entries, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base}));
+    add(StageKind::sample,
+        hw::launch_by_thread_or_warp<SampleMatrix, SampleMatrix::ByWarp>(
+            "sample-matrix", entries,
+            {entries, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base}));
     return matrix;
   }
 
-  const mlkem::Params& params_;
+  const Params& params_;
   const Arithmetic& arithmetic_;
   Items key_;
 };
@@ -201,23 +190,21 @@ class Pipeline : StageList {
 
 void add_pipelines(Registry& registry, unsigned k, const Variant& variant,
                    const Arithmetic& arithmetic) {
-  const std::array operations{
-      std::pair{"keygen", &Pipeline::keygen},   std::pair{"encaps", &Pipeline::encaps},
-      std::pair{"decaps", &Pipeline::decaps},   std::pair{"pke-keygen", &Pipeline::pke_keygen},
-      std::pair{"pke-enc", &Pipeline::pke_enc}, std::pair{"pke-dec", &Pipeline::pke_dec}};
-  for (const mlkem::Params& params : mlkem::parameter_sets) {
+  const std::array operations{std::pair{"keygen", &KemPipeline::keygen},
+                              std::pair{"encaps", &KemPipeline::encaps},
+                              std::pair{"decaps", &KemPipeline::decaps},
+                              std::pair{"pke-keygen", &KemPipeline::pke_keygen},
+                              std::pair{"pke-enc", &KemPipeline::pke_enc},
+                              std::pair{"pke-dec", &KemPipeline::pke_dec}};
+  for (const Params& params : parameter_sets) {
     if (params.k != k) {
       continue;
     }
-    for (const auto& [op, stages] : operations) {
+    for (const auto& [op, add_stages] : operations) {
       registry.add(hw::backend, params.name, op, variant,
-                   [params, arithmetic, add_stages = stages](const Batch& batch) {
-                     Pipeline pipeline(params, arithmetic, batch);
-                     (pipeline.*add_stages)();
-                     return pipeline.take();
-                   });
+                   Pipeline::planner(add_stages, params, arithmetic));
     }
   }
 }
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::mlkem

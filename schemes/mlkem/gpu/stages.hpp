@@ -2,11 +2,15 @@
 // supplies.
 #pragma once
 
-#include "kernels/hw/hw.hpp"
+#include "kernels/field/q3329.hpp"
 #include "runtime/catalogue.hpp"
+#include "schemes/fields.hpp"
 #include "schemes/mlkem/params.hpp"
 
-namespace pqbench::PQ_TARGET::kyber {
+namespace pqbench::PQ_TARGET::mlkem {
+
+using namespace pqbench::mlkem;
+using namespace q3329;
 
 struct KeygenArgs {
   size_t count = 0;
@@ -39,14 +43,14 @@ struct DecryptArgs {
 
 /// One method's kernels for one k.
 struct Arithmetic {
-  Launch (*keygen)(const KeygenArgs&);
-  Launch (*encrypt)(const EncryptArgs&);
-  Launch (*reencrypt)(const EncryptArgs&);
-  Launch (*decrypt)(const DecryptArgs&);
+  Stage (*keygen)(const KeygenArgs&);
+  Stage (*encrypt)(const EncryptArgs&);
+  Stage (*reencrypt)(const EncryptArgs&);
+  Stage (*decrypt)(const DecryptArgs&);
 };
 
 /// Registers the KEM and PKE operations of both standards at this k.
 void add_pipelines(Registry& registry, unsigned k, const Variant& variant,
                    const Arithmetic& arithmetic);
 
-}  // namespace pqbench::PQ_TARGET::kyber
+}  // namespace pqbench::PQ_TARGET::mlkem

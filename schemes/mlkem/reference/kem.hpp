@@ -2,7 +2,7 @@
 // lengths.
 #pragma once
 
-#include "schemes/common/reference/oracle.hpp"
+#include "base/bytes.hpp"
 #include "schemes/mlkem/params.hpp"
 
 namespace pqbench::mlkem::reference {

@@ -1,8 +1,8 @@
-#include "schemes/mlkem/reference/ring_oracles.hpp"
-
+// The oracles of ML-KEM's standalone kernels.
 #include <algorithm>
 
 #include "schemes/common/reference/operands.hpp"
+#include "schemes/mlkem/params.hpp"
 #include "schemes/mlkem/reference/ring.hpp"
 
 namespace pqbench::mlkem {
@@ -27,7 +27,7 @@ using PolyFunction = Poly (*)(const Poly&);
 
 /// Applies `function` to each polynomial of an item.
 Compute each_poly(const OperandFormat& format, PolyFunction function) {
-  return [=](std::span<const ByteView> in, std::span<const ByteSpan> out) {
+  return [=](Inputs in, Outputs out) {
     for (size_t i = 0; i < out[0].size() / (residues.bytes * n); ++i) {
       const Poly f = read_poly(format, in[0], i);
       reference::byte_encode(16, function(f), out[0].subspan(i * residues.bytes * n));
@@ -35,34 +35,22 @@ Compute each_poly(const OperandFormat& format, PolyFunction function) {
   };
 }
 
-/// An operation that maps each polynomial by itself.
-struct PolyOperation {
-  const char* op;
-  PolyFunction reference;
-  PolyFunction definition;
-  unsigned multiply_adds;
-  size_t gpu_batch = 1 << 20;
-  unsigned polys = 1;
-
-  [[nodiscard]] Workload workload(const Params& params, const OperandFormat& format) const {
-    using Names = std::vector<std::string>;
-    return {.scheme = params.name,
-            .op = op,
-            .precisions = format.bytes == 1 ? Names{"int8"} : Names{"int16", "fp16"},
-            .inputs = {{field::input, polys * format.bytes * n}},
-            .outputs = {{field::output, polys * residues.bytes * n}},
-            .make_input =
-                [format, count = polys](uint64_t seed, size_t index) {
-                  return Record{{field::input, format.make(field::input, count * n, seed, index)}};
-                },
-            .reference = each_poly(format, reference),
-            .definition = each_poly(format, definition),
-            .cost = {.multiply_adds = polys * multiply_adds},
-            .gpu_batch = gpu_batch,
-            .cpu_batch = (size_t{1} << 22) / (polys * multiply_adds),
-            .is_counted = true};
-  }
-};
+/// For an operation that maps each polynomial by itself, at this cost for each.
+Oracle poly_oracle(PolyFunction reference, PolyFunction definition, unsigned multiply_adds,
+                   const Spec& spec) {
+  const OperandFormat& format = spec.precisions.front() == "int8" ? signed_bytes : residues;
+  const size_t count = spec.inputs[0].bytes / format.bytes;
+  const unsigned in_item = count / n * multiply_adds;
+  return {.make_input =
+              [format, count](uint64_t seed, size_t index) {
+                return Record{{field::input, format.make(field::input, count, seed, index)}};
+              },
+          .reference = each_poly(format, reference),
+          .definition = each_poly(format, definition),
+          .cost = {.multiply_adds = in_item},
+          .effort = {.cpu_batch = (size_t{1} << 22) / in_item},
+          .is_counted = true};
+}
 
 /// The chains' constants are the powers of 3, from the first.
 constexpr Poly chain_constants = [] {
@@ -105,22 +93,12 @@ Poly product_chain(const Poly& input) {
   return f;
 }
 
-Workload matvec_workload(const Params& params, bool shared_matrix) {
+Oracle matvec_oracle(const Params& params, const Spec& spec) {
   const size_t k = params.k;
   const size_t bytes = residues.bytes * n;
-  return {.scheme = params.name,
-          .op = "matvec",
-          .keys = shared_matrix ? "shared" : "distinct",
-          .inputs = {{field::matrix, k * k * bytes, shared_matrix}, {field::input, k * bytes}},
-          .outputs = {{field::output, k * bytes}},
-          .make_input =
-              [=](uint64_t seed, size_t index) {
-                return Record{{field::matrix, residues.make(field::matrix, k * k * n, seed,
-                                                            shared_matrix ? 0 : index)},
-                              {field::input, residues.make(field::input, k * n, seed, index)}};
-              },
+  return {.make_input = product_inputs(spec, residues, residues),
           .reference =
-              [=](std::span<const ByteView> in, std::span<const ByteSpan> out) {
+              [=](Inputs in, Outputs out) {
                 using reference::operator+;
                 for (size_t i = 0; i < k; ++i) {
                   Poly sum{};
@@ -132,33 +110,29 @@ Workload matvec_workload(const Params& params, bool shared_matrix) {
                 }
               },
           .cost = {.multiply_adds = k * k * reference::product_multiplications},
-          .gpu_batch = 1 << 18,
-          .cpu_batch = 512,
+          .effort = {.cpu_batch = 512},
           .is_counted = true};
 }
 
-}  // namespace
-
-void add_ring_workloads(Registry& registry, const Params& params) {
+const OracleRegistration registration([](Oracles& oracles) {
   using reference::transform_multiplications;
   const PolyFunction ntt = [](const Poly& f) { return reference::ntt(f); };
   const PolyFunction intt = [](const Poly& f) { return reference::inverse_ntt(f); };
-  for (const PolyOperation& transform : std::to_array<PolyOperation>(
-           {{"ntt", ntt, reference::ntt_by_definition, transform_multiplications},
-            {"intt", intt, reference::inverse_ntt_by_definition, transform_multiplications},
-            {"polyvec-ntt", ntt, reference::ntt_by_definition, transform_multiplications, 1 << 18,
-             params.k}})) {
-    registry.add(transform.workload(params, residues));
-    registry.add(transform.workload(params, signed_bytes));
+  for (const Params& params : parameter_sets) {
+    const auto add = [&](const char* op, PolyFunction reference, PolyFunction definition,
+                         unsigned multiply_adds) {
+      oracles.add(params.name, op,
+                  std::bind_front(poly_oracle, reference, definition, multiply_adds));
+    };
+    add("ntt", ntt, reference::ntt_by_definition, transform_multiplications);
+    add("intt", intt, reference::inverse_ntt_by_definition, transform_multiplications);
+    add("polyvec-ntt", ntt, reference::ntt_by_definition, transform_multiplications);
+    add("ntt-chain", transform_chain, transform_chain_by_definition,
+        transform_chain_links * (2 * transform_multiplications + n));
+    add("reduce", product_chain, product_chain, product_chain_links * n);
+    oracles.add(params.name, "matvec", std::bind_front(matvec_oracle, params));
   }
-  for (const PolyOperation& chain : std::to_array<PolyOperation>(
-           {{"ntt-chain", transform_chain, transform_chain_by_definition,
-             transform_chain_links * (2 * transform_multiplications + n), 1 << 17},
-            {"reduce", product_chain, product_chain, product_chain_links * n}})) {
-    registry.add(chain.workload(params, residues));
-  }
-  registry.add(matvec_workload(params, false));
-  registry.add(matvec_workload(params, true));
-}
+});
 
+}  // namespace
 }  // namespace pqbench::mlkem

@@ -2,6 +2,7 @@
 // item.
 #pragma once
 
+#include "kernels/codec/select.hpp"
 #include "kernels/product/ring_methods.hpp"
 #include "schemes/ntru/gpu/formats.hpp"
 
@@ -57,6 +58,8 @@ struct Encrypt : Arithmetic<Method> {
   using R = F::R;
   using Args = EncryptArgs;
   static constexpr KernelTraits traits = F::traits_holding(1);
+
+  static Writes writes(const Args& args) { return {args.ct}; }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {
@@ -117,11 +120,11 @@ struct DecryptionSteps : Arithmetic<Method> {
       // The low half counts what is not zero, and the high half sums it.
       faults |= warp_sum(map(m, [](int32_t x) { return x * (x + 65536); })) ^ weight;
     }
-    const auto rejected = static_cast<int32_t>(hw::any(faults != 0));
-    const auto unless_rejected = [rejected](int32_t x) { return x & (rejected - 1); };
+    const Verdict verdict = Verdict::of_warp(faults);
+    const auto unless_rejected = [verdict](int32_t x) -> int32_t { return verdict.select(x, 0); };
     F::pack_ternary(map(r, unless_rejected), args.message, index);
     F::pack_ternary(map(m, unless_rejected), args.message.from(F::ternary_bytes), index);
-    *hw::item<uint8_t>(args.status, index) = static_cast<uint8_t>(rejected);
+    *hw::item<uint8_t>(args.status, index) = verdict.bit();
   }
 };
 
@@ -131,6 +134,8 @@ struct Decrypt : DecryptionSteps<Method> {
   using Poly = F::Poly;
   using Args = DecryptArgs;
   static constexpr KernelTraits traits = F::traits_holding(3);
+
+  static Writes writes(const Args& args) { return {args.message, args.status}; }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {
@@ -165,6 +170,11 @@ struct BetweenProducts : DecryptionSteps<ring::Stored<Ring<n>>> {
   using R = F::R;
   using Args = StepArgs;
   static constexpr KernelTraits traits = F::traits_holding(0);
+
+  static Writes writes(const Args& args) {
+    return args.step == Step::finish ? Writes{args.strings.message, args.strings.status}
+                                     : Writes{args.full, args.small};
+  }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {

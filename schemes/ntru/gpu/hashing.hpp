@@ -2,13 +2,14 @@
 #pragma once
 
 #include "kernels/codec/bit_string.hpp"
+#include "kernels/codec/select.hpp"
 #include "kernels/hash/sponge.hpp"
 
 namespace pqbench::PQ_TARGET::ntru {
 
 struct DeriveSecret {
-  static constexpr KernelTraits traits{.default_block = 128, .max_block = 512};
-  static constexpr unsigned words = 4;
+  static constexpr KernelTraits traits{.default_block = 128, .max_block = 512, .unit = Unit::alu};
+  using Sponge = keccak::ThreadSponge<keccak::Sha3_256>;
 
   struct Args {
     size_t count;
@@ -20,49 +21,41 @@ struct DeriveSecret {
     Items replaces;
   };
 
-  static PQ_DEVICE keccak::State digest(const Args& args, size_t index) {
-    constexpr int rate = 2 * keccak::Sha3_256::rate;
-    keccak::State state{};
-    int first = 0;  // The body's 32-bit word that starts a block.
-    if (args.prefix.base != nullptr) {
-      const BitString prefix(args.prefix, index);
-      PQ_UNROLL
-      for (unsigned i = 0; i < 2 * words; ++i, --first) {
-        state[i / 2].word[i % 2] = prefix.word(i, 8 * words);
-      }
-    }
+  static Writes writes(const Args& args) { return {args.secret}; }
+
+  static PQ_DEVICE keccak::Word word_of(const BitString& string, unsigned i, unsigned bytes) {
+    return {string.word(2 * i, bytes), string.word(2 * i + 1, bytes)};
+  }
+
+  static PQ_DEVICE void absorb(Sponge& sponge, const Args& args, size_t index) {
+    using keccak::seed_words;
+    const unsigned prefix_words = args.prefix.base != nullptr ? seed_words : 0;
     const BitString body(args.body, index);
-    const int whole = static_cast<int>(args.body_bytes / 4);
-    const unsigned spare = args.body_bytes % 4;
-    const uint32_t ending = keccak::Sha3_256::ending(
-        body.word(whole, args.body_bytes) & ((1U << 8 * spare) - 1), spare);
-    PQ_UNROLL_BY(1)
-    for (; first <= whole; first += rate) {
-      PQ_UNROLL
-      for (int i = 0; i < rate; ++i) {
-        const int at = first + i;
-        const uint32_t word = body.word(at, args.body_bytes);
-        state[i / 2].word[i % 2] ^= at == whole ? ending : at >= 0 && at < whole ? word : 0;
-      }
-      state[rate / 2 - 1].word[1] ^= first + rate > whole ? 0x80000000 : 0;
-      keccak::permute(state);
-    }
-    return state;
+    const BitString prefix(prefix_words != 0 ? args.prefix : args.body, index);
+    const unsigned whole = args.body_bytes / 8;
+    const unsigned spare = args.body_bytes % 8;
+    const auto [low, high] = word_of(body, whole, args.body_bytes).word;
+    const uint64_t tail = (uint64_t{high} << 32 | low) & ((uint64_t{1} << 8 * spare) - 1);
+    sponge.absorb(prefix_words + whole, keccak::Sha3_256::ending(tail, spare), [&](size_t i) {
+      return i < seed_words && prefix_words != 0 ? word_of(prefix, i, 8 * seed_words)
+                                                 : word_of(body, i - prefix_words, args.body_bytes);
+    });
   }
 
   static PQ_DEVICE void run(const Args& args) {
-    for (size_t index = hw::grid_thread(); index < args.count; index += hw::grid_threads()) {
-      const keccak::State state = digest(args, index);
+    Sponge::for_each(args.count, [&](size_t index) {
+      Sponge sponge;
+      absorb(sponge, args, index);
       auto* secret = hw::item<keccak::Word>(args.secret, index);
       const bool selects = args.replaces.base != nullptr;
-      const uint32_t kept = selects ? *hw::item<uint8_t>(args.replaces, index) - 1U : 0;
+      const Verdict verdict(selects ? *hw::item<uint8_t>(args.replaces, index) : 1);
       PQ_UNROLL
-      for (unsigned i = 0; i < words; ++i) {
+      for (unsigned i = 0; i < keccak::seed_words; ++i) {
         const auto [old_low, old_high] = (selects ? secret[i] : keccak::Word{}).word;
-        const auto [low, high] = state[i].word;
-        secret[i] = {(old_low & kept) | (low & ~kept), (old_high & kept) | (high & ~kept)};
+        const auto [low, high] = sponge.state[i].word;
+        secret[i] = {verdict.select(old_low, low), verdict.select(old_high, high)};
       }
-    }
+    });
   }
 };
 

@@ -94,6 +94,8 @@ struct Keygen : Arithmetic<Method> {
     return map(g, [](int32_t x) { return 3 * x; });
   }
 
+  static Writes writes(const Args& args) { return {args.pk, args.sk}; }
+
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {
       const auto load_f = [&] { return R::load(hw::item<int8_t>(args.f, index)); };

@@ -23,8 +23,10 @@ struct Sample : Formats<n, 0> {
   using R = F::R;
   using Poly = F::Poly;
   using Args = SampleArgs;
-  static constexpr KernelTraits traits{
-      .default_block = 128, .max_block = 512, .shared_per_warp = sizeof(typename F::Staging)};
+  static constexpr KernelTraits traits{.default_block = 128,
+                                       .max_block = 512,
+                                       .shared_per_warp = sizeof(typename F::Staging),
+                                       .unit = Unit::alu};
   static constexpr unsigned weight = F::params.weight();
 
   static PQ_DEVICE Poly iid(Items coins, size_t index) {
@@ -63,6 +65,8 @@ struct Sample : Formats<n, 0> {
     }
     return F::collect();
   }
+
+  static Writes writes(const Args& args) { return {args.first, args.second, args.packed}; }
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t index) {

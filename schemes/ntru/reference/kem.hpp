@@ -1,7 +1,9 @@
 // The reference NTRU-HPS and NTRU-HRSS (round-3 specification, sections 1.8 to 1.12).
 #pragma once
 
-#include "schemes/common/reference/oracle.hpp"
+#include <optional>
+
+#include "base/bytes.hpp"
 #include "schemes/ntru/params.hpp"
 
 namespace pqbench::ntru::reference {

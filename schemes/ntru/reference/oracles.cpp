@@ -1,4 +1,4 @@
-// NTRU's KEM operations, its inner encryption scheme and its product, as workloads.
+// The oracles of NTRU's KEM operations, its inner encryption scheme and its product.
 #include <algorithm>
 
 #include "schemes/common/reference/bit_fields.hpp"
@@ -8,9 +8,6 @@
 
 namespace pqbench::ntru {
 namespace {
-
-using In = std::span<const ByteView>;
-using Out = std::span<const ByteSpan>;
 
 void add_plaintext(const Params& params, Record& record) {
   if (record.contains(field::encaps_coins)) {
@@ -40,26 +37,17 @@ void spoil(const Params& params, Record& record, uint64_t seed, size_t index) {
   reference::encrypt(params, record[field::pk], plaintext, ct);
 }
 
-KemDescription describe(const Params& params) {
+KemReference describe(const Params& params) {
   const unsigned product = params.n * params.n;
   const unsigned accepting = sponge_permutations(136, 2 * params.ternary_bytes());
   const unsigned rejecting = sponge_permutations(136, key_bytes + params.packed_bytes());
-  return {.common = {.scheme = params.name,
-                     .op = {},
-                     .kem = Kem{.revision = "round-3 NTRU",
-                                .other_revisions =
-                                    "Round-2 NTRU has files of the same names and sizes.",
-                                .keygen_draws = {params.sampling_bytes(), key_bytes},
-                                .encaps_draws = {params.sampling_bytes()},
-                                .add_inner_values = std::bind_front(add_plaintext, params)},
-                     .gpu_batch = 1 << 17,
-                     .cpu_batch = 16,
-                     .checking_batch = 19,
-                     .emulated_answers = 3},
-          .pk_bytes = params.packed_bytes(),
-          .sk_bytes = params.sk_bytes(),
-          .ct_bytes = params.packed_bytes(),
-          .ss_bytes = key_bytes,
+  return {.scheme = params.name,
+          .kat = {.revision = "round-3 NTRU",
+                  .other_revisions = "Round-2 NTRU has files of the same names and sizes.",
+                  .keygen_draws = {params.sampling_bytes(), key_bytes},
+                  .encaps_draws = {params.sampling_bytes()},
+                  .add_inner_values = std::bind_front(add_plaintext, params)},
+          .effort = {.cpu_batch = 16, .checking_batch = 19, .emulated_answers = 3},
           .keygen = std::bind_front(reference::keygen, params),
           .encaps = std::bind_front(reference::encaps, params),
           .decaps = std::bind_front(reference::decaps, params),
@@ -67,56 +55,39 @@ KemDescription describe(const Params& params) {
           .keygen_cost = {0, 13 * product},
           .encaps_cost = {accepting, product},
           .decaps_cost = {accepting + rejecting, 3 * product},
-          .spoil = std::bind_front(spoil, params)};
+          .spoil_ciphertext = std::bind_front(spoil, params)};
 }
 
-Workload pke_enc(const Params& params, bool shared) {
-  Workload workload = start_workload(describe(params), "pke-enc", Exchange::keys, shared,
-                                     {.multiply_adds = params.n * params.n});
-  const size_t padded = params.ring().padded();
-  workload.inputs = {
-      {field::pk, params.packed_bytes(), shared}, {inner::r, padded}, {inner::m, padded}};
-  workload.outputs = {{field::ct, params.packed_bytes()}};
-  workload.make_input = [params, exchange = workload.make_input](uint64_t seed, size_t index) {
-    Record record = exchange(seed, index);
-    add_plaintext(params, record);
-    return record;
-  };
-  workload.reference = [params](In in, Out out) {
+Oracle pke_enc(const Params& params, const Spec& spec) {
+  const auto encrypt = [params](Inputs in, Outputs out) {
     reference::encrypt(
         params, in[0],
         {read_signed_bytes(in[1].first(params.n)), read_signed_bytes(in[2].first(params.n))},
         out[0]);
   };
-  workload.gpu_batch = 1 << 18;
-  return workload;
+  return exchange_oracle(describe(params), spec, Exchange::keys, encrypt,
+                         {.multiply_adds = params.n * params.n});
 }
 
-Workload pke_dec(const Params& params, bool shared) {
-  Workload workload = start_workload(describe(params), "pke-dec", Exchange::ciphertext, shared,
-                                     {.multiply_adds = 3 * params.n * params.n});
-  workload.inputs = {{field::sk, params.sk_bytes(), shared}, {field::ct, params.packed_bytes()}};
-  workload.outputs = {{inner::message, 2 * params.ternary_bytes()}, {inner::ct_status, 1}};
-  workload.reference = [params](In in, Out out) {
+Oracle pke_dec(const Params& params, const Spec& spec) {
+  const auto decrypt = [params](Inputs in, Outputs out) {
     const std::optional<Bytes> message = reference::decrypt(params, in[0], in[1]);
     std::ranges::copy(message.value_or(Bytes(out[0].size())), out[0].begin());
     out[1][0] = message ? 0 : 1;
   };
-  return workload;
+  const KemReference kem = describe(params);
+  return exchange_oracle(kem, spec, Exchange::ciphertext, decrypt,
+                         {.multiply_adds = 3 * params.n * params.n}, some_ciphertexts(kem));
 }
 
-void add_workloads(Registry& registry) {
+const OracleRegistration registration([](Oracles& oracles) {
   for (const Params& params : parameter_sets) {
-    add_kem_workloads(registry, describe(params));
-    for (const auto operation : {pke_enc, pke_dec}) {
-      registry.add(operation(params, false));
-      registry.add(operation(params, true));
-    }
-    add_polymul_workloads(registry, params.name, params.ring());
+    add_kem_oracles(oracles, describe(params));
+    oracles.add(params.name, "pke-enc", std::bind_front(pke_enc, params));
+    oracles.add(params.name, "pke-dec", std::bind_front(pke_dec, params));
+    add_polymul_oracles(oracles, params.name, params.ring());
   }
-}
-
-const Registration registration(Registration::Of::workloads, add_workloads, /*position=*/3);
+});
 
 }  // namespace
 }  // namespace pqbench::ntru

@@ -2,86 +2,57 @@
 #pragma once
 
 #include "kernels/codec/polynomials.hpp"
-#include "kernels/codec/strings.hpp"
-#include "kernels/product/negacyclic.hpp"
-#include "schemes/saber/params.hpp"
+#include "kernels/codec/select.hpp"
+#include "schemes/saber/gpu/stages.hpp"
 
 namespace pqbench::PQ_TARGET::saber {
 
-using pqbench::saber::p_bits;
-using pqbench::saber::Params;
-using pqbench::saber::q_bits;
-using pqbench::saber::seed_bytes;
-
-struct KeygenArgs {
-  size_t count;
-  Items matrix;
-  Items noise;
-  Items pk;  ///< Already ends in the matrix's seed.
-  Items sk;
-  Items z;
-};
-
-struct EncryptArgs {
-  size_t count = 0;
-  Items matrix{};
-  Items noise{};
-  Items pk{};
-  Items m{};
-  Items ct{};
-  /// If present, ct is compared, not written, and this replaces the key unless the two agree.
-  Items rejection{};
-  Items key{};
-};
-
-/// Decryption, and the bare products.
-struct ProductArgs {
-  size_t count;
-  Items full;
-  Items small;
-  Items output;
-};
+/// What every method takes.
+using Operand = PlainPoly<Runs<4>>;
 
 /// A kernel that multiplies `rows` rows of l polynomials by a secret vector.
-template <class Method, unsigned l, unsigned rows>
+template <ProductMethod Method, unsigned l, unsigned rows>
 struct ProductKernel {
   using Shared = Method::template Shared<rows>;
-  using Loaded = Runs<4>;
-  using Layout = Method::Layout;
+  using Sum = PlainPoly<typename Method::Layout>;
 
   static constexpr KernelTraits traits{.default_block = 128,
                                        .max_block = Method::max_block(rows),
                                        .min_architecture = Method::min_architecture,
-                                       .shared_per_warp = sizeof(Shared) + sizeof(Staging)};
+                                       .shared_per_warp = sizeof(Shared) + sizeof(Staging),
+                                       .unit = unit_of<Method>()};
 
   template <class Secret, class Entry>
-  static PQ_DEVICE Polys<rows> multiply(Secret secret, Entry entry) {
-    Polys<rows> sums{};
+  static PQ_DEVICE std::array<Sum, rows> multiply(Secret secret, Entry entry) {
+    SlotArrays<rows> sums{};
     PQ_UNROLL_BY(1)
     for (unsigned j = 0; j < l; ++j) {
+      const Operand s = secret(j);
+      assert_slots(s.slots, INT8_MIN, INT8_MAX, "a coefficient of the secret");
       Method::accumulate(
-          hw::warp_shared<Shared>(), secret(j), [&](unsigned i) { return entry(i, j); }, sums);
+          hw::warp_shared<Shared>(), s.slots,
+          [&](unsigned i) { return Operand(entry(i, j)).slots; }, sums);
     }
-    return sums;
+    return make_polys<rows>([&](unsigned i) { return Sum{sums[i]}; });
   }
 
   template <unsigned bits>
-  static PQ_DEVICE Poly unpack(const uint32_t* words, unsigned i) {
-    return decode<bits, Loaded>(words + i * encoded_words(bits));
+  static PQ_DEVICE Operand unpack(const uint32_t* words, unsigned i) {
+    return decode<bits, Operand>(words + i * encoded_words(bits));
   }
 
   /// Calls `put(first_word + i, word)` for each word of `bits` bits of each coefficient, from bit
   /// `lowest` up.
-  template <unsigned bits, unsigned lowest, class From = Layout, class Put>
+  template <unsigned bits, unsigned lowest, class Poly, class Put>
   static PQ_DEVICE void pack(const Poly& poly, unsigned first_word, Put put) {
-    encode<bits, From>(map(poly, [](int32_t x) { return x >> lowest & ((1 << bits) - 1); }),
-                       hw::warp_shared<Staging>(sizeof(Shared)),
-                       [&](unsigned i, uint32_t word) { put(first_word + i, word); });
+    encode<bits>(map(poly, [](int32_t x) { return x >> lowest & ((1 << bits) - 1); }),
+                 hw::warp_shared<Staging>(sizeof(Shared)),
+                 [&](unsigned i, uint32_t word) { put(first_word + i, word); });
   }
 
   /// Packs the first l rows, rounded from q to p.
   template <class Put>
-  static PQ_DEVICE void pack_rounded(const Polys<rows>& sums, Put put) {
+  static PQ_DEVICE void pack_rounded(const std::array<Sum, rows>& sums, Put put) {
     PQ_UNROLL
     for (unsigned i = 0; i < l; ++i) {
       pack<p_bits, q_bits - p_bits>(map(sums[i], [](int32_t x) { return x + Params::h1; }),
@@ -90,9 +61,9 @@ struct ProductKernel {
   }
 };
 
-template <class Method, unsigned l>
+template <ProductMethod Method, unsigned l>
 struct Kernels {
-  static constexpr Params params = pqbench::saber::parameter_sets[l - 2];
+  static constexpr Params params = parameter_sets[l - 2];
   static constexpr unsigned mu = params.mu;
   static constexpr unsigned t_bits = params.t_bits;
   static constexpr int h2 = params.h2();
@@ -100,12 +71,14 @@ struct Kernels {
   static constexpr unsigned rounded_words = l * encoded_words(p_bits);
   static constexpr unsigned seed_words = seed_bytes / 4;
 
-  static PQ_DEVICE Poly sample_secret(const uint32_t* noise, unsigned j) {
+  static PQ_DEVICE Operand sample_secret(const uint32_t* noise, unsigned j) {
     return sample_cbd<mu / 2, Runs<4>>(noise + j * encoded_words(mu));
   }
 
   struct Keygen : ProductKernel<Method, l, l> {
     using Args = KeygenArgs;
+
+    static Writes writes(const Args& args) { return {args.pk, args.sk}; }
 
     static PQ_DEVICE void run(const Args& args) {
       hw::for_each_by_warp(args.count, [&](size_t index) {
@@ -115,9 +88,9 @@ struct Kernels {
         auto* sk = hw::item<uint32_t>(args.sk, index);
         uint32_t* pk_copy = sk + l * encoded_words(q_bits);
         const auto kept_secret = [&](unsigned j) {
-          const Poly s = sample_secret(noise, j);
-          Keygen::template pack<q_bits, 0, Runs<4>>(
-              s, j * encoded_words(q_bits), [&](unsigned at, uint32_t word) { sk[at] = word; });
+          const Operand s = sample_secret(noise, j);
+          Keygen::template pack<q_bits, 0>(s, j * encoded_words(q_bits),
+                                           [&](unsigned at, uint32_t word) { sk[at] = word; });
           return s;
         };
         const auto transposed = [&](unsigned i, unsigned j) {
@@ -137,6 +110,10 @@ struct Kernels {
   struct Encrypt : ProductKernel<Method, l, l + 1> {
     using Args = EncryptArgs;
 
+    static Writes writes(const Args& args) {
+      return {args.rejection.base != nullptr ? args.key : args.ct};
+    }
+
     static PQ_DEVICE void run(const Args& args) {
       const bool compares = args.rejection.base != nullptr;
       hw::for_each_by_warp(args.count, [&](size_t index) {
@@ -153,8 +130,8 @@ struct Kernels {
                                 return i < l ? Encrypt::template unpack<q_bits>(matrix, i * l + j)
                                              : Encrypt::template unpack<p_bits>(pk, j);
                               });
-        const Poly v =
-            map(sums[l], decode<1, typename Method::Layout>(m),
+        const auto v =
+            map(sums[l], decode<1, typename Encrypt::Sum>(m),
                 [](int32_t x, int32_t bit) { return x + Params::h1 - (bit << (p_bits - 1)); });
         const auto pack_all = [&](auto put) {
           Encrypt::pack_rounded(sums, put);
@@ -178,6 +155,8 @@ struct Kernels {
   struct Decrypt : ProductKernel<Method, l, 1> {
     using Args = ProductArgs;
 
+    static Writes writes(const Args& args) { return {args.output}; }
+
     static PQ_DEVICE void run(const Args& args) {
       hw::for_each_by_warp(args.count, [&](size_t index) {
         const uint32_t* ct =
@@ -186,10 +165,10 @@ struct Kernels {
         auto* m = hw::item<uint32_t>(args.output, index);
         const auto sums = Decrypt::multiply(
             [&](unsigned j) {
-              return decode_small<q_bits, Runs<4>>(sk + j * encoded_words(q_bits));
+              return decode_small<q_bits, Operand>(sk + j * encoded_words(q_bits));
             },
             [&](unsigned /*i*/, unsigned j) { return Decrypt::template unpack<p_bits>(ct, j); });
-        const Poly v = map(sums[0], decode<t_bits, typename Method::Layout>(ct + rounded_words),
+        const auto v = map(sums[0], decode<t_bits, typename Decrypt::Sum>(ct + rounded_words),
                            [](int32_t x, int32_t c) { return x + h2 - (c << (p_bits - t_bits)); });
         Decrypt::template pack<1, p_bits - 1>(v, 0,
                                               [&](unsigned at, uint32_t word) { m[at] = word; });
@@ -199,22 +178,25 @@ struct Kernels {
 
   /// 16-bit coefficients times signed bytes, to 16-bit coefficients modulo 2^bits.
   template <unsigned rows, unsigned bits>
-  struct Bare : ProductKernel<Method, l, rows> {
+  struct Standalone : ProductKernel<Method, l, rows> {
     using Args = ProductArgs;
+
+    static Writes writes(const Args& args) { return {args.output}; }
 
     static PQ_DEVICE void run(const Args& args) {
       hw::for_each_by_warp(args.count, [&](size_t index) {
         const uint32_t* full =
             hw::prefetched_item<4 * rows * l * encoded_words(16)>(args.full, index);
         const uint32_t* small = hw::prefetched_item<4 * l * encoded_words(8)>(args.small, index);
-        const auto sums = Bare::multiply(
-            [&](unsigned j) { return decode_small<8, Runs<4>>(small + j * encoded_words(8)); },
-            [&](unsigned i, unsigned j) { return Bare::template unpack<16>(full, i * l + j); });
+        const auto sums = Standalone::multiply(
+            [&](unsigned j) { return decode_small<8, Operand>(small + j * encoded_words(8)); },
+            [&](unsigned i, unsigned j) {
+              return Standalone::template unpack<16>(full, i * l + j);
+            });
         PQ_UNROLL
         for (unsigned i = 0; i < rows; ++i) {
-          store_pairs<16, typename Method::Layout>(
-              map(sums[i], [](int32_t x) { return x & ((1 << bits) - 1); }),
-              hw::item<uint32_t>(args.output, index) + i * encoded_words(16));
+          store_pairs<16>(map(sums[i], [](int32_t x) { return x & ((1 << bits) - 1); }),
+                          hw::item<uint32_t>(args.output, index) + i * encoded_words(16));
         }
       });
     }

@@ -1,7 +1,7 @@
 // The reference Saber (round-3 specification, sections 2.4 and 2.5).
 #pragma once
 
-#include "schemes/common/reference/oracle.hpp"
+#include "base/bytes.hpp"
 #include "schemes/saber/params.hpp"
 
 namespace pqbench::saber::reference {

@@ -1,4 +1,4 @@
-// Saber's KEM operations and its two products, as workloads.
+// The oracles of Saber's KEM operations and its two products.
 #include <algorithm>
 
 #include "schemes/common/reference/bit_fields.hpp"
@@ -11,26 +11,19 @@ namespace {
 
 using reference::n;
 
-KemDescription describe(const Params& params) {
+KemReference describe(const Params& params) {
   const unsigned matrix = sponge_permutations(168, seed_bytes, params.matrix_bytes());
   const unsigned sampling =
       matrix + sponge_permutations(168, seed_bytes, params.vector_bytes(params.mu));
   const unsigned key_hash = sponge_permutations(136, params.pk_bytes());
   const unsigned ct_hash = sponge_permutations(136, params.ct_bytes());
   const unsigned row = params.l * n * n;
-  return {.common = {.scheme = params.name,
-                     .op = {},
-                     .kem = Kem{.revision = "round-3 Saber",
-                                .other_revisions =
-                                    "Saber-90s and uSaber have files of the same names and sizes.",
-                                .keygen_draws = {seed_bytes, seed_bytes, seed_bytes},
-                                .encaps_draws = {seed_bytes}},
-                     .gpu_batch = 1 << 18,
-                     .cpu_batch = 64},
-          .pk_bytes = params.pk_bytes(),
-          .sk_bytes = params.sk_bytes(),
-          .ct_bytes = params.ct_bytes(),
-          .ss_bytes = seed_bytes,
+  return {.scheme = params.name,
+          .kat = {.revision = "round-3 Saber",
+                  .other_revisions = "Saber-90s and uSaber have files of the same names and sizes.",
+                  .keygen_draws = {seed_bytes, seed_bytes, seed_bytes},
+                  .encaps_draws = {seed_bytes}},
+          .effort = {.cpu_batch = 64},
           .keygen = std::bind_front(reference::keygen, params),
           .encaps = std::bind_front(reference::encaps, params),
           .decaps = std::bind_front(reference::decaps, params),
@@ -42,57 +35,39 @@ KemDescription describe(const Params& params) {
 }
 
 /// `rows` rows of l polynomials modulo 2^bits, times a secret vector.
-Workload product(const Params& params, const char* op, unsigned rows, unsigned bits, bool shared) {
+Oracle product(const Params& params, unsigned rows, unsigned bits, const Spec& spec) {
   const unsigned l = params.l;
   const int range = static_cast<int>(params.mu / 2);
   const OperandFormat full{2, 0, (1 << bits) - 1};
   const OperandFormat small{1, -range, range};
-  return {
-      .scheme = params.name,
-      .op = op,
-      .keys = shared ? "shared" : "distinct",
-      .inputs = {{field::matrix, full.bytes * rows * l * n, shared},
-                 {field::input, small.bytes * l * n}},
-      .outputs = {{field::output, full.bytes * rows * n}},
-      .make_input =
-          [=](uint64_t seed, size_t index) {
-            return Record{
-                {field::matrix, full.make(field::matrix, rows * l * n, seed, shared ? 0 : index)},
-                {field::input, small.make(field::input, l * n, seed, index)}};
-          },
-      .reference =
-          [=](std::span<const ByteView> in, std::span<const ByteSpan> out) {
-            for (unsigned i = 0; i < rows; ++i) {
-              reference::Poly sum{};
-              for (unsigned j = 0; j < l; ++j) {
-                auto s = read_fields<reference::Poly>(8, poly_at(in[1], 8, j));
-                std::ranges::transform(s, s.begin(),
-                                       [](uint16_t x) { return static_cast<int8_t>(x); });
-                reference::add_product(
-                    sum, read_fields<reference::Poly>(16, poly_at(in[0], 16, i * l + j)), s);
-              }
-              std::ranges::transform(sum, sum.begin(), [=](uint16_t x) { return x & full.most; });
-              write_fields(16, sum, poly_at(out[0], 16, i));
-            }
-          },
-      .cost = {.multiply_adds = rows * l * n * n},
-      .gpu_batch = 1 << 18,
-      .cpu_batch = 128};
+  return {.make_input = product_inputs(spec, full, small),
+          .reference =
+              [=](Inputs in, Outputs out) {
+                for (unsigned i = 0; i < rows; ++i) {
+                  reference::Poly sum{};
+                  for (unsigned j = 0; j < l; ++j) {
+                    auto s = read_fields<reference::Poly>(8, poly_at(in[1], 8, j));
+                    std::ranges::transform(s, s.begin(),
+                                           [](uint16_t x) { return static_cast<int8_t>(x); });
+                    reference::add_product(
+                        sum, read_fields<reference::Poly>(16, poly_at(in[0], 16, i * l + j)), s);
+                  }
+                  std::ranges::transform(sum, sum.begin(),
+                                         [=](uint16_t x) { return x & full.most; });
+                  write_fields(16, sum, poly_at(out[0], 16, i));
+                }
+              },
+          .cost = {.multiply_adds = rows * l * n * n},
+          .effort = {.cpu_batch = 128}};
 }
 
-void add_workloads(Registry& registry) {
+const OracleRegistration registration([](Oracles& oracles) {
   for (const Params& params : parameter_sets) {
-    add_kem_workloads(registry, describe(params));
-    for (const bool shared : {false, true}) {
-      registry.add(product(params, "matvec", params.l, q_bits, shared));
-    }
-    for (const bool shared : {false, true}) {
-      registry.add(product(params, "inner-product", 1, p_bits, shared));
-    }
+    add_kem_oracles(oracles, describe(params));
+    oracles.add(params.name, "matvec", std::bind_front(product, params, params.l, q_bits));
+    oracles.add(params.name, "inner-product", std::bind_front(product, params, 1, p_bits));
   }
-}
-
-const Registration registration(Registration::Of::workloads, add_workloads, /*position=*/1);
+});
 
 }  // namespace
 }  // namespace pqbench::saber

@@ -1,4 +1,4 @@
-// The bare shapes, as workloads.
+// The oracles of TensorCrypto's standalone products.
 #include <algorithm>
 
 #include "schemes/common/reference/bit_fields.hpp"
@@ -6,22 +6,22 @@
 #include "schemes/common/reference/polymul.hpp"
 #include "schemes/tensorcrypto/params.hpp"
 
-namespace pqbench::shapes {
+namespace pqbench::tensorcrypto {
 namespace {
 
 /// `rows` rows of n values, each padded with zeros.
-Bytes make_rows(const ProductShape& shape, const OperandFormat& format, const char* name,
+Bytes make_rows(const ProductForm& form, const OperandFormat& format, const char* name,
                 unsigned rows, uint64_t seed, size_t index) {
-  Bytes values = format.make(name, rows * shape.padded(), seed, index);
+  Bytes values = format.make(name, rows * form.padded(), seed, index);
   for (size_t row = 0; row < rows; ++row) {
-    std::fill_n(values.data() + format.bytes * (row * shape.padded() + shape.n),
-                format.bytes * (shape.padded() - shape.n), 0);
+    std::fill_n(values.data() + format.bytes * (row * form.padded() + form.n),
+                format.bytes * (form.padded() - form.n), 0);
   }
   return values;
 }
 
 void multiply(const Dense& dense, ByteView matrix_bytes, ByteView secrets, ByteSpan products) {
-  const size_t width = dense.shape().padded();
+  const size_t width = dense.form().padded();
   const auto matrix = read_fields(16, matrix_bytes, std::vector<uint16_t>(dense.n * width));
   for (size_t vector = 0; vector < dense.vectors; ++vector) {
     std::vector<uint16_t> sums(width);
@@ -36,44 +36,32 @@ void multiply(const Dense& dense, ByteView matrix_bytes, ByteView secrets, ByteS
   }
 }
 
-Workload matmul(const Dense& dense) {
-  const ProductShape shape = dense.shape();
+Oracle matmul(const Dense& dense, const Spec& /*spec*/) {
+  const ProductForm form = dense.form();
   return {
-      .scheme = dense.name,
-      .op = "matmul",
-      .keys = "shared",
-      .note = "A matrix shape from the TensorCrypto paper, not a KEM.",
-      .inputs = {{field::matrix, dense.n * shape.full_bytes(), true},
-                 {field::input, size_t{dense.vectors} * shape.padded()}},
-      .outputs = {{field::output, dense.vectors * shape.full_bytes()}},
       .make_input =
           [=](uint64_t seed, size_t index) {
             const OperandFormat full{2, 0, q - 1};
             const OperandFormat small{1, -Dense::secret_bound, Dense::secret_bound};
             return Record{
-                {field::matrix, make_rows(shape, full, field::matrix, dense.n, seed, 0)},
-                {field::input, make_rows(shape, small, field::input, dense.vectors, seed, index)}};
+                {field::matrix, make_rows(form, full, field::matrix, dense.n, seed, 0)},
+                {field::input, make_rows(form, small, field::input, dense.vectors, seed, index)}};
           },
-      .reference = [=](std::span<const ByteView> in,
-                       std::span<const ByteSpan> out) { multiply(dense, in[0], in[1], out[0]); },
+      .reference = [=](Inputs in, Outputs out) { multiply(dense, in[0], in[1], out[0]); },
       .cost = {.multiply_adds = dense.vectors * dense.n * dense.n},
-      .gpu_batch = 512,
-      .cpu_batch = 1,
-      .pool = 31,
-      .checking_batch = 1};
+      .effort = {.cpu_batch = 1, .pool = 31, .checking_batch = 1},
+      .note = "A matrix product from the TensorCrypto paper, not a KEM."};
 }
 
-void add_workloads(Registry& registry) {
+const OracleRegistration registration([](Oracles& oracles) {
   for (const unsigned n : cyclic_lengths) {
-    add_polymul_workloads(registry, cyclic_name(n), {n, q, Structure::cyclic},
-                          "A bare product modulo 2,048 and x^n - 1, not a KEM.");
+    add_polymul_oracles(oracles, cyclic_name(n), {n, q, Structure::cyclic},
+                        "A standalone product modulo 2,048 and x^n - 1, not a KEM.");
   }
-  for (const Dense& dense : dense_shapes) {
-    registry.add(matmul(dense));
+  for (const Dense& dense : dense_products) {
+    oracles.add(dense.name, "matmul", std::bind_front(matmul, dense));
   }
-}
-
-const Registration registration(Registration::Of::workloads, add_workloads, /*position=*/5);
+});
 
 }  // namespace
-}  // namespace pqbench::shapes
+}  // namespace pqbench::tensorcrypto

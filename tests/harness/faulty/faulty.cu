@@ -1,6 +1,8 @@
 // Kernels that the harness must catch, each registered as a method named for its fault.
-#include "kernels/hw/hw.hpp"
+#include <algorithm>
+
 #include "runtime/catalogue.hpp"
+#include "runtime/launch.hpp"
 
 namespace pqbench::PQ_TARGET {
 namespace {
@@ -19,6 +21,7 @@ enum class Fault : uint8_t {
   skips_barrier,
   crashes_at_96,
   hangs_at_96,
+  leaves_range,
 };
 
 #ifdef __CUDACC__
@@ -65,6 +68,8 @@ struct Increment {
   static PQ_DEVICE void write(const Args& args, size_t index, uint64_t value) {
     const bool is_last = index + 1 == args.count;
     const unsigned launch = is_last ? ++launches_so_far : 0;
+    hw::assert_range(index, 0, args.count - (args.fault == Fault::leaves_range ? 2 : 1),
+                     "the index");
     auto* scratch = hw::item<uint64_t>(args.scratch, index);
     if (args.fault != Fault::reuses_scratch || launch <= 1) {
       *scratch = value;
@@ -109,21 +114,27 @@ void add_toy(Registry& registry, const char* scheme, const char* method, Fault f
 
 /// The real decapsulation without one of its stages.
 void add_decaps_without(Registry& registry, const char* method, const char* stage) {
-  registry.add(
-      hw::backend, "ml-kem-768", "decaps", {.method = method}, [stage](const Batch& batch) {
-        for (const Implementation& real : Registry::instance().implementations()) {
-          if (real.backend == hw::backend && real.variant.method == "butterfly" &&
-              real.workload == &Registry::instance().workload("ml-kem-768", "decaps")) {
-            std::vector<Launch> launches = real.plan(batch);
-            std::erase_if(launches, [&](const Launch& launch) { return launch.name == stage; });
-            return launches;
-          }
-        }
-        return std::vector<Launch>{};
-      });
+  registry.add(hw::backend, "ml-kem-768", "decaps", {.method = method},
+               [stage](const Batch& batch) {
+                 std::vector<Stage> stages =
+                     find_entry(hw::backend, "ml-kem-768", "decaps", "butterfly").planner(batch);
+                 std::erase_if(stages, [&](const Stage& real) { return real.name == stage; });
+                 return stages;
+               });
 }
 
-const Registration registration(Registration::Of::implementations, [](Registry& registry) {
+/// The real encapsulation, but one stage does not say that it writes anything.
+void add_encaps_hiding(Registry& registry, const char* method, const char* stage) {
+  registry.add(hw::backend, "ml-kem-768", "encaps", {.method = method},
+               [stage](const Batch& batch) {
+                 std::vector<Stage> stages =
+                     find_entry(hw::backend, "ml-kem-768", "encaps", "butterfly").planner(batch);
+                 std::ranges::find(stages, stage, &Stage::name)->writes = Writes{};
+                 return stages;
+               });
+}
+
+const KernelRegistration registration([](Registry& registry) {
   add_toy(registry, "toy", "good", Fault::none);
   add_toy(registry, "toy", "writes-nothing", Fault::writes_nothing);
   add_toy(registry, "toy", "drifts", Fault::drifts);
@@ -137,8 +148,10 @@ const Registration registration(Registration::Of::implementations, [](Registry& 
   add_toy(registry, "toy", "skips-barrier", Fault::skips_barrier);
   add_toy(registry, "toy", "crashes-at-96", Fault::crashes_at_96);
   add_toy(registry, "toy", "hangs-at-96", Fault::hangs_at_96);
+  add_toy(registry, "toy", "leaves-range", Fault::leaves_range);
   add_toy(registry, "wide-toy", "spoils-last-item", Fault::spoils_last_item);
   add_decaps_without(registry, "lacks-matrix", "sample-matrix");
+  add_encaps_hiding(registry, "hides-write", "sample-matrix");
   add_decaps_without(registry, "never-rejects", "reencrypt");
 });
 

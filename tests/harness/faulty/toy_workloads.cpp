@@ -1,18 +1,22 @@
 // Workloads for the faulty kernels: every output word is the item's input word plus one.
 #include <cstring>
 
-#include "runtime/catalogue.hpp"
 #include "schemes/common/reference/symmetric.hpp"
+#include "schemes/common/reference/workloads.hpp"
 
 namespace pqbench {
 namespace {
 
-Workload toy(const char* scheme, size_t output_bytes) {
+Spec toy(const char* scheme, size_t output_bytes) {
   return {.scheme = scheme,
           .op = "increment",
           .inputs = {{"input", sizeof(uint64_t)}},
           .outputs = {{"output", output_bytes}},
-          .make_input =
+          .full_batch = 67};
+}
+
+Oracle increment(const Spec& /*spec*/) {
+  return {.make_input =
               [](uint64_t seed, size_t index) {
                 return Record{{"input", seeded_bytes(seed, "toy", index, sizeof(uint64_t))}};
               },
@@ -25,13 +29,17 @@ Workload toy(const char* scheme, size_t output_bytes) {
                   std::memcpy(&out[0][at], &word, sizeof word);
                 }
               },
-          .gpu_batch = 67,
-          .cpu_batch = 67};
+          .effort = {.cpu_batch = 67}};
 }
 
-const Registration registration(Registration::Of::workloads, [](Registry& registry) {
-  registry.add(toy("toy", 16));
-  registry.add(toy("wide-toy", 65536));
+const SpecRegistration specs(/*position=*/100, [](std::vector<Spec>& all) {
+  all.push_back(toy("toy", 16));
+  all.push_back(toy("wide-toy", 65536));
+});
+
+const OracleRegistration oracles([](Oracles& all) {
+  all.add("toy", "increment", increment);
+  all.add("wide-toy", "increment", increment);
 });
 
 }  // namespace

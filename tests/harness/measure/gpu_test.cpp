@@ -1,10 +1,11 @@
-// Limits, clocks and energy, on a made-up card.
+// Limits, clocks and energy, on a made-up GPU.
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <cstdlib>
 #include <thread>
 
 #include "harness/measure/gpu_state.hpp"
+#include "harness/measure/peaks.hpp"
 #include "harness/select/configurations.hpp"
 
 namespace pqbench {
@@ -23,13 +24,13 @@ std::pair<std::optional<unsigned>, std::optional<bool>> watch(const Sensors& sen
   return {watch.median_mhz(), watch.throttled()};
 }
 
-TEST_CASE("a card is throttled if its clock is low, or power holds it down", "[card]") {
+TEST_CASE("a GPU is throttled if its clock is low, or power holds it down", "[gpu]") {
   CHECK(watch(sensors_of("none")) == std::pair(std::optional(1980U), std::optional(false)));
   CHECK(watch(sensors_of("half-speed")) == std::pair(std::optional(990U), std::optional(true)));
   CHECK(watch(sensors_of("capped")) == std::pair(std::optional(1980U), std::optional(true)));
 }
 
-TEST_CASE("without NVML, or with it denied, nothing is known and nothing fails", "[card]") {
+TEST_CASE("without NVML, or with it denied, nothing is known and nothing fails", "[gpu]") {
   for (const Sensors& sensors : {Sensors("0000:01:00.0", "libno-such.so"), sensors_of("denied")}) {
     CHECK_FALSE(watch(sensors).first);
     CHECK_FALSE(watch(sensors).second.has_value());
@@ -37,7 +38,7 @@ TEST_CASE("without NVML, or with it denied, nothing is known and nothing fails",
   }
 }
 
-TEST_CASE("energy is the power between steps of the counter, times a run's length", "[card]") {
+TEST_CASE("energy is the power between steps of the counter, times a run's length", "[gpu]") {
   std::chrono::duration<double> busy{};
   double runs = 0;
   const auto work = [&] {
@@ -52,22 +53,23 @@ TEST_CASE("energy is the power between steps of the counter, times a run's lengt
   CHECK_FALSE(measure_joules(sensors_of("stuck"), work, 50ms));
 }
 
-TEST_CASE("the limit is set by the ceiling that an item meets first", "[card]") {
-  const Ceilings ceilings{.keccak = 4.4e9,
-                          .memory = 3e12,
-                          .copy = 50e9,
-                          .copy_both_ways = 40e9,
-                          .int32 = 16e12,
-                          .dp2a = 32e12,
-                          .int8_tensor = 600e12,
-                          .fp16_tensor = 300e12};
+TEST_CASE("the limit is set by the peak that an item meets first", "[gpu]") {
+  const Peaks peaks{.keccak = 4.4e9,
+                    .memory = 3e12,
+                    .copy = 50e9,
+                    .copy_both_ways = 40e9,
+                    .int32 = 16e12,
+                    .dp2a = 32e12,
+                    .int8_tensor = 600e12,
+                    .fp16_tensor = 300e12};
   const auto check = [&](const Flags& flags, bool warm, const char* bound, double ops_per_s) {
-    const auto planned = plan(make_request(std::nullopt, flags), Backend::cuda, Omitted::defaults);
-    INFO(describe(*planned.at(0).implementation));
-    const Limit limit = find_limit(ceilings, *planned[0].implementation, warm).value();
+    const auto selected =
+        expand(make_request(std::nullopt, flags), Backend::cuda, Omitted::defaults);
+    INFO(describe(*selected.at(0).implementation));
+    const Limit limit = find_limit(peaks, *selected[0].implementation, warm).value();
     CHECK(std::string(limit.bound) == bound);
     CHECK(limit.ops_per_s == Catch::Approx(ops_per_s));
-    CHECK_FALSE(find_limit({}, *planned[0].implementation, warm));
+    CHECK_FALSE(find_limit({}, *selected[0].implementation, warm));
   };
   const auto encaps = [](const char* keys, const char* scope) {
     return Flags{{"scheme", "ml-kem-768"},

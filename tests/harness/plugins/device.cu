@@ -1,4 +1,4 @@
-// A plug-in with buffers on the card, and a CUDA runtime of its own, as a user's would have.
+// A plug-in with buffers on the GPU, and a CUDA runtime of its own, as a user's would have.
 #include <cuda_runtime.h>
 #include <pqbench/plugin.h>
 
@@ -82,7 +82,7 @@ const std::array entries{
     toy<Fault::dawdles>("takes-2-ms"),
     pqbench_implementation{"ml-kem-768", "decaps", nullptr, nullptr, PQBENCH_DEVICE,
                            PQBENCH_SHARED_KEYS, 0, nullptr, run_decaps}};
-const pqbench_plugin plugin{PQBENCH_PLUGIN_ABI, "card", "1", entries.size(), entries.data()};
+const pqbench_plugin plugin{PQBENCH_PLUGIN_ABI, "gpu", "1", entries.size(), entries.data()};
 
 }  // namespace
 

@@ -55,7 +55,7 @@ TEST_CASE("an unknown name gets the nearest, or else all", "[names]") {
              ContainsSubstring("keygen, encaps, decaps"));
 }
 
-TEST_CASE("a card that does not fit the build is told both sides and the mend", "[advice]") {
+TEST_CASE("a GPU that does not fit the build is told both sides and the mend", "[advice]") {
   CHECK_THAT(wrong_architecture_advice("Tesla T4", 75, "sm_90 compute_80"),
              ContainsSubstring("Tesla T4 is sm_75") && ContainsSubstring("sm_90 compute_80") &&
                  ContainsSubstring("-DCMAKE_CUDA_ARCHITECTURES=75"));

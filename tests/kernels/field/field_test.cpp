@@ -4,7 +4,7 @@
 
 #include "kernels/field/reductions.hpp"
 
-namespace pqbench::emulated::kyber {
+namespace pqbench::emulated::q3329 {
 namespace {
 
 /// The first x in the range for which `holds` is false. One assertion a value would be too slow.
@@ -24,7 +24,7 @@ std::optional<int64_t> counterexample(int64_t first, int64_t last, Claim holds) 
           }).value_or(INT64_MAX) == INT64_MAX)
 
 TEST_CASE("canonical gives the least residue over its whole range", "[field]") {
-  REQUIRE_FOR_ALL(-(1 << 20), 1 << 20, canonical(x) == exact::mod(x));
+  REQUIRE_FOR_ALL(-(1 << 20), 1 << 20, canonical(x) == Fq::mod(x));
   for (const int32_t multiple : {-q, 0, q}) {
     REQUIRE(canonical(multiple) == 0);
   }
@@ -41,7 +41,7 @@ TEST_CASE("reduce_sum gives a congruent residue over its whole range", "[field]"
 TEMPLATE_TEST_CASE_SIG("compress and decompress round to the nearest", "[field]", ((unsigned d), d),
                        1, 4, 5, 10, 11) {
   REQUIRE_FOR_ALL(-(1 << 16), 1 << 16,
-                  compress<d>(x) == ((exact::mod(x) << (d + 1)) + q) / (2 * q) % (1 << d));
+                  compress<d>(x) == ((Fq::mod(x) << (d + 1)) + q) / (2 * q) % (1 << d));
   REQUIRE_FOR_ALL(0, (1 << d) - 1, decompress<d>(x) == (2 * q * x + (1 << d)) >> (d + 1));
 }
 
@@ -61,11 +61,29 @@ TEMPLATE_TEST_CASE("a reduction multiplies exactly and within its bound", "[fiel
   }
   // The whole range, for the factors that are stored as the largest numbers.
   for (const int64_t stored : {-half_q, half_q}) {
-    const int32_t w = exact::mod(stored * exact::inverse(TestType::scale));
+    const int32_t w = Fq::mod(stored * Fq::inverse(TestType::scale));
     const auto factor = TestType::prepare(w);
     REQUIRE_FOR_ALL(-most, most, is_right(x, w, factor));
   }
 }
 
+TEST_CASE("another prime field has its constants, and Shoup's product", "[field]") {
+  using Wide = PrimeField<8380417, 1753, 512>;
+  STATIC_REQUIRE(Wide::zeta(256) == Wide::q - 1);
+  STATIC_REQUIRE(Wide::mod(int64_t{Wide::zeta(-5)} * Wide::zeta(5)) == 1);
+  STATIC_REQUIRE(Wide::inverse(256) == 8347681);  // FIPS 204, algorithm 42.
+  STATIC_REQUIRE(Wide::q_inverse == 58728449);    // FIPS 204, algorithm 49.
+  using Reduction = ShoupOver<Wide>;
+  STATIC_REQUIRE(ReductionMethod<Reduction>);
+  for (int exponent = 0; exponent < 512; ++exponent) {
+    const int64_t w = Wide::zeta(exponent);
+    const auto is_right = [&, factor = Reduction::prepare(w)](int64_t x) {
+      const int32_t product = Reduction::multiply(x, factor);
+      return Wide::mod(product - x * w) == 0 && std::abs(product) <= Reduction::bound(std::abs(x));
+    };
+    REQUIRE_FOR_ALL(-2000, 2000, is_right(x) && is_right(x * (INT32_MAX / 2000)));
+  }
+}
+
 }  // namespace
-}  // namespace pqbench::emulated::kyber
+}  // namespace pqbench::emulated::q3329

@@ -13,21 +13,31 @@ namespace {
 std::string primitive_digests(Backend backend) {
   constexpr Shape shape{.grid = 8, .block = 128};
   constexpr size_t threads = size_t{shape.grid} * shape.block;
-  const auto device = backend == Backend::cuda ? open_card(0) : open_host_device(backend);
+  const auto device = open_device(backend);
   const Bytes input = seeded_bytes(0, "primitives", 0, threads * ProbeArgs::input_words * 4);
   Bytes output(threads * ProbeArgs::output_words * 4);
   const Memory in = device->allocate(input.size(), Place::device);
   const Memory out = device->allocate(output.size(), Place::device);
   device->copy({in.get(), std::as_bytes(ByteView(input)).data(), input.size()});
 
+  const Spec spec{.scheme = "probe",
+                  .op = "probe",
+                  .inputs = {{"input", input.size() / threads}},
+                  .outputs = {{"output", output.size() / threads}}};
   std::string lines;
   for (unsigned primitive = 0; primitive < primitive_names.size(); ++primitive) {
-    const ProbeArgs args{
-        primitive, {in.get(), input.size() / threads}, {out.get(), output.size() / threads}};
-    Launch launch =
-        backend == Backend::cuda ? gpu::probe_launch(args) : emulated::probe_launch(args);
-    launch.shape = shape;
-    device->run(Job::of(launch), Clock::whole_job);
+    const Plan plan(
+        spec,
+        [&](const Batch& batch) {
+          const ProbeArgs args{primitive, batch["input"], batch["output"]};
+          return std::vector{backend == Backend::cuda ? gpu::probe_stage(args)
+                                                      : emulated::probe_stage(args)};
+        },
+        threads);
+    const Schedule schedule{.stages = {{.stage = "probe", .shape = shape}}};
+    device->executor().prepare(plan, schedule);
+    device->executor().enqueue(plan, schedule, std::array{Binding{in.get()}, Binding{out.get()}},
+                               nullptr, device->stream());
     device->copy({std::as_writable_bytes(ByteSpan(output)).data(), out.get(), output.size()});
     lines += fmt::format("{} {}\n", primitive_names[primitive], to_hex(sha2_256({output})));
   }
@@ -37,7 +47,7 @@ std::string primitive_digests(Backend backend) {
 TEST_CASE("every primitive gives what it gave on an H100", "[primitives]") {
   const std::string recorded = TextFile::read("tests/data/primitives-h100.txt").text;
   for (const Backend backend : test::kernel_backends()) {
-    if (backend == Backend::emulator || describe_cards().front().architecture >= 80U) {
+    if (backend == Backend::emulator || describe_gpus().front().architecture >= 80U) {
       INFO(backend_name(backend));
       CHECK(primitive_digests(backend) == recorded);
     }
@@ -45,8 +55,8 @@ TEST_CASE("every primitive gives what it gave on an H100", "[primitives]") {
 }
 
 // pqbench-tests '[record]' -o /dev/null > tests/data/primitives-h100.txt
-TEST_CASE("a card's primitives can be recorded", "[.record]") {
-  REQUIRE_FALSE(describe_cards().empty());
+TEST_CASE("a GPU's primitives can be recorded", "[.record]") {
+  REQUIRE_FALSE(describe_gpus().empty());
   fmt::print("{}", primitive_digests(Backend::cuda));
 }
 

@@ -2,6 +2,7 @@
 
 #include "kernels/hw/float_pipe.hpp"
 #include "kernels/hw/wmma.hpp"
+#include "runtime/launch.hpp"
 #include "tests/kernels/hw/probe.hpp"
 
 namespace pqbench::PQ_TARGET {
@@ -107,6 +108,6 @@ struct Probe {
 
 }  // namespace
 
-Launch probe_launch(const ProbeArgs& args) { return hw::launch<Probe>("probe", 0, args); }
+Stage probe_stage(const ProbeArgs& args) { return hw::launch<Probe>("probe", 0, args); }
 
 }  // namespace pqbench::PQ_TARGET

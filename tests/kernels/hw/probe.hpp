@@ -1,10 +1,10 @@
 // A kernel that applies one hardware primitive to given words, so that the emulator can be held
-// against a real card.
+// against a real GPU.
 #pragma once
 
 #include <array>
 
-#include "kernels/hw/kernel.hpp"
+#include "runtime/stage.hpp"
 
 namespace pqbench {
 
@@ -23,11 +23,11 @@ struct ProbeArgs {
 };
 
 namespace gpu {
-Launch probe_launch(const ProbeArgs& args);
+Stage probe_stage(const ProbeArgs& args);
 }
 
 namespace emulated {
-Launch probe_launch(const ProbeArgs& args);
+Stage probe_stage(const ProbeArgs& args);
 }
 
 }  // namespace pqbench

@@ -1,7 +1,7 @@
 // LAC's code by itself: its known answers hold no codeword with two errors.
 #include "base/text.hpp"
-#include "runtime/catalogue.hpp"
 #include "schemes/common/reference/symmetric.hpp"
+#include "schemes/common/reference/workloads.hpp"
 #include "schemes/lac/reference/bch.hpp"
 #include "tests/harness/devices.hpp"
 

@@ -1,7 +1,7 @@
 // The cases of ML-KEM that known-answer files never reach, through every kernel.
 #include "base/text.hpp"
-#include "runtime/catalogue.hpp"
 #include "schemes/common/reference/symmetric.hpp"
+#include "schemes/common/reference/workloads.hpp"
 #include "schemes/mlkem/reference/kem.hpp"
 #include "tests/harness/devices.hpp"
 
@@ -16,8 +16,8 @@ std::vector<Record> exchanges(const std::string& scheme, size_t count) {
   for (size_t index = 0; index < count; ++index) {
     Record record{{field::keygen_coins, seeded_bytes(1, "keygen", index, 64)},
                   {field::encaps_coins, seeded_bytes(1, "encaps", index, 32)}};
-    record.merge(expected_outputs(Registry::instance().workload(scheme, "keygen"), record));
-    record.merge(expected_outputs(Registry::instance().workload(scheme, "encaps"), record));
+    record.merge(expected_outputs(find_workload(scheme, "keygen"), record));
+    record.merge(expected_outputs(find_workload(scheme, "encaps"), record));
     records.push_back(record);
   }
   return records;
@@ -130,7 +130,7 @@ TEST_CASE("a seed that needs a fourth SHAKE128 block matches the reference in mi
   Bytes coins = from_hex("8c7238e1965ddd73b1114b897e1bf4b308c0d9cc710d0482ab8b9e737405354a");
   coins.resize(64);
   Record unlucky{{field::keygen_coins, coins}, {field::encaps_coins, Bytes(32)}};
-  unlucky.merge(expected_outputs(Registry::instance().workload("kyber-768", "keygen"), unlucky));
+  unlucky.merge(expected_outputs(find_workload("kyber-768", "keygen"), unlucky));
   REQUIRE(needs_fourth_block(ByteView(unlucky[field::pk]).last(32)));
 
   std::vector<Record> records = exchanges("kyber-768", 33);

@@ -3,7 +3,7 @@
 
 #include "base/text.hpp"
 #include "kernels/product/tensortru/passes.hpp"
-#include "runtime/catalogue.hpp"
+#include "schemes/common/reference/workloads.hpp"
 #include "schemes/ntru/reference/kem.hpp"
 #include "tests/harness/devices.hpp"
 
@@ -23,8 +23,7 @@ std::vector<Record> altered_first_answers(const Params& params) {
   reference::encrypt(params, records[2][field::pk], light, records[2][field::ct]);
   reference::encrypt(params, records[3][field::pk], large, records[3][field::ct]);
   for (Record& record : records) {
-    record[field::ss] =
-        expected_outputs(Registry::instance().workload(params.name, "decaps"), record)[field::ss];
+    record[field::ss] = expected_outputs(find_workload(params.name, "decaps"), record)[field::ss];
   }
   return records;
 }
@@ -45,7 +44,7 @@ TEST_CASE("each condition for rejection, alone, gives the authors' key", "[ntru]
 
 TEST_CASE("the sort takes keys that are all equal, or extreme, or already in order", "[ntru]") {
   for (const Params& params : std::span(parameter_sets).first(3)) {
-    Record record = Registry::instance().workload(params.name, "encaps").make_input(0, 0);
+    Record record = find_workload(params.name, "encaps").oracle.make_input(0, 0);
     std::vector<Record> records;
     for (const int byte : {0x00, 0xFF, 0x55, 0xAA}) {
       std::ranges::fill(record[field::encaps_coins], byte);
@@ -62,7 +61,7 @@ TEST_CASE("the sort takes keys that are all equal, or extreme, or already in ord
 TEST_CASE("TensorTRU cuts into limbs just the products that FP16 or FP32 would round", "[ntru]") {
   using tensortru::Limb;
   using tensortru::Passes;
-  constexpr ProductShape hps509 = parameter_sets[0].ring();
+  constexpr ProductForm hps509 = parameter_sets[0].ring();
   const auto count = [](const Passes& passes) { return passes.end() - passes.begin(); };
   CHECK_FALSE(is_exact(hps509, Limb::whole(hps509.q), Limb::whole(hps509.q)));
   CHECK(count(Passes::full_by_full(hps509)) == 3);

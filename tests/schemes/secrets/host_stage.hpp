@@ -2,24 +2,21 @@
 
 #include <functional>
 
-#include "kernels/hw/hw.hpp"
+#include "runtime/stage.hpp"
 
 namespace pqbench::test {
 
-/// A stage for the emulator that calls `work` once. It refers to `work`, which must outlast it.
-inline Launch host_stage(const std::function<void()>& work) {
+/// A stage that calls `work` once. It refers to `work`, which must outlast it.
+inline Stage host_stage(const std::function<void()>& work) {
   struct Call {
     const std::function<void()>* work;
   };
-  const auto entry = [](const void* arguments) {
-    if (emulated::hw::grid_thread() == 0) {
-      (*static_cast<const Call*>(arguments)->work)();
-    }
+  const auto call = [](const void* arguments, void* /*stream*/) {
+    (*static_cast<const Call*>(arguments)->work)();
   };
   return {.name = "host",
-          .kernel = {.traits = {.default_block = warp_size}, .host_entry = entry},
-          .arguments = pack_arguments(Call{&work}),
-          .threads = 1};
+          .kernels = {{.kernel = {.host_call = call}}},
+          .arguments = pack_arguments(Call{&work})};
 }
 
 }  // namespace pqbench::test

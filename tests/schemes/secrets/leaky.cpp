@@ -1,8 +1,7 @@
 // Decapsulations that give the right answer, and then leak it. Each is a method named for its leak.
-#include <algorithm>
-
-#include "kernels/hw/hw.hpp"
 #include "runtime/catalogue.hpp"
+#include "runtime/launch.hpp"
+#include "schemes/fields.hpp"
 
 namespace pqbench::PQ_TARGET {
 namespace {
@@ -36,19 +35,13 @@ struct LeakSecret {
 };
 
 void add_leaky(Registry& registry, const char* method, Leak leak) {
-  const Workload* decaps = &registry.workload("ml-kem-512", "decaps");
-  const auto plan = [decaps, leak](const Batch& batch) {
-    const auto real = std::ranges::find_if(
-        Registry::instance().implementations(), [&](const Implementation& entry) {
-          return entry.backend == hw::backend && entry.workload == decaps &&
-                 entry.variant.method == "butterfly";
-        });
-    std::vector<Launch> launches = real->plan(batch);
-    launches.push_back(hw::launch_by_warp<LeakSecret>(
+  registry.add(hw::backend, "ml-kem-512", "decaps", {.method = method}, [leak](const Batch& batch) {
+    std::vector<Stage> stages =
+        find_entry(hw::backend, "ml-kem-512", "decaps", "butterfly").planner(batch);
+    stages.push_back(hw::launch_by_warp<LeakSecret>(
         "leak", {batch.count, leak, batch[field::ss], batch.scratch(256)}));
-    return launches;
-  };
-  registry.add(hw::backend, decaps->scheme, decaps->op, {.method = method}, plan);
+    return stages;
+  });
 }
 
 const Registration registration(Registration::Of::implementations, [](Registry& registry) {

@@ -4,7 +4,6 @@
 #include <valgrind/valgrind.h>
 
 #include "harness/select/axes.hpp"
-#include "runtime/catalogue.hpp"
 #include "tests/schemes/secrets/tracking.hpp"
 
 int main(int argc, char** argv) try {
@@ -14,10 +13,10 @@ int main(int argc, char** argv) try {
   }
   bool all_clean = true;
   std::optional<test::Exchange> exchange;
-  for (const Implementation& implementation : Registry::instance().implementations()) {
+  for (const Implementation& implementation : all_implementations()) {
     const Workload& workload = *implementation.workload;
-    if (implementation.backend != Backend::emulator || !workload.kem ||
-        workload.scheme != argv[1]) {
+    if (implementation.backend != Backend::emulator || workload.spec.role == Role::standalone ||
+        workload.spec.scheme != argv[1]) {
       continue;
     }
     if (!exchange || exchange->data.workload != &workload) {

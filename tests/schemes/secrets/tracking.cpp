@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "harness/check/trial.hpp"
+#include "harness/check/checker.hpp"
+#include "kernels/hw/secrets.hpp"
 #include "runtime/rules.hpp"
 #include "tests/schemes/secrets/host_stage.hpp"
 
@@ -15,12 +16,9 @@ namespace {
 /// Definedness does not depend on values, so more items would show nothing more.
 constexpr size_t batch_size = 1;
 
-/// Any other buffer is secret, so a new scheme's are unless they are named here.
-bool is_public(const std::string& buffer) { return buffer == field::pk || buffer == field::ct; }
-
-bool holds_secrets(Items items, const Buffer& buffer) {
+bool holds_secrets(const std::byte* items, const Buffer& buffer) {
   Bytes undefined_bits(buffer.items(batch_size) * buffer.bytes);
-  std::ignore = VALGRIND_GET_VBITS(items.base, undefined_bits.data(), undefined_bits.size());
+  std::ignore = VALGRIND_GET_VBITS(items, undefined_bits.data(), undefined_bits.size());
   return std::ranges::any_of(undefined_bits, [](uint8_t bits) { return bits != 0; });
 }
 
@@ -40,12 +38,12 @@ void declassify(const void* address, size_t bytes) {
 Exchange::Exchange(const Workload& workload) {
   std::vector<Record> records;
   for (size_t index = 0; index < batch_size; ++index) {
-    Record& record = records.emplace_back(workload.make_input(0, index));
+    Record& record = records.emplace_back(workload.oracle.make_input(0, index));
     for (auto& [name, bytes] : expected_outputs(workload, record)) {
       record[name] = std::move(bytes);
     }
     for (const auto& [name, bytes] : record) {
-      if (is_public(name)) {
+      if (name == field::pk || name == field::ct) {
         public_strings.push_back(bytes);
       }
     }
@@ -56,48 +54,47 @@ Exchange::Exchange(const Workload& workload) {
 std::vector<std::string> find_leaks(const Implementation& implementation, const Exchange& exchange,
                                     Path path) {
   const Workload& workload = *implementation.workload;
-  std::map<std::string, Items> buffers;
+  std::map<std::string, std::byte*> buffers;
   bool secrets_arrived = false;
   const std::function<void()> hide = [&] {
-    for (const Buffer& buffer : workload.inputs) {
-      if (!is_public(buffer.name)) {
-        VALGRIND_MAKE_MEM_UNDEFINED(buffers[buffer.name].base,
-                                    buffer.items(batch_size) * buffer.bytes);
+    for (const Buffer& buffer : workload.spec.inputs) {
+      if (buffer.is_secret) {
+        VALGRIND_MAKE_MEM_UNDEFINED(buffers[buffer.name], buffer.items(batch_size) * buffer.bytes);
       }
     }
   };
   // The harness goes on to compare all of it.
   const std::function<void()> reveal = [&] {
-    secrets_arrived = std::ranges::any_of(workload.outputs, [&](const Buffer& buffer) {
+    secrets_arrived = std::ranges::any_of(workload.spec.outputs, [&](const Buffer& buffer) {
       return holds_secrets(buffers[buffer.name], buffer);
     });
-    for (const auto* list : {&workload.inputs, &workload.outputs}) {
+    for (const auto* list : {&workload.spec.inputs, &workload.spec.outputs}) {
       for (const Buffer& buffer : *list) {
-        VALGRIND_MAKE_MEM_DEFINED(buffers[buffer.name].base,
-                                  buffer.items(batch_size) * buffer.bytes);
+        VALGRIND_MAKE_MEM_DEFINED(buffers[buffer.name], buffer.items(batch_size) * buffer.bytes);
       }
     }
   };
   Implementation tracked = implementation;
-  tracked.plan = [&](const Batch& batch) {
-    buffers = batch.buffers;
-    std::vector<Launch> launches = implementation.plan(batch);
-    launches.insert(launches.begin(), host_stage(hide));
-    launches.push_back(host_stage(reveal));
-    return launches;
+  tracked.planner = [&](const Batch& batch) {
+    std::vector<Stage> stages = implementation.planner(batch);
+    stages.insert(stages.begin(), host_stage(hide));
+    stages.push_back(host_stage(reveal));
+    return stages;
   };
 
-  const auto device = open_host_device(Backend::emulator);
-  Trial trial(*device, tracked, exchange.data, batch_size, batch_size);
-  choose_paths(*device, trial.launches(), path);
-  if (path == Path::latency && !path_taken(trial.launches())) {
+  const auto device = open_device(Backend::emulator);
+  Checker checker(*device, tracked, exchange.data, batch_size, batch_size);
+  const Job job = checker.job(choose_schedule(checker.plan(), device->executor(), {.path = path}));
+  if (path == Path::latency && !path_of(job.schedule)) {
     return {};
   }
-  choose_shapes(*device, trial.launches(), {}, {});
+  for (size_t i = 0; i < job.buffers.size(); ++i) {
+    buffers[workload.spec.buffer(i).name] = job.buffers[i].device;
+  }
   emulator::on_declassify = declassify;
   declassified.clear();
   const unsigned errors_before = VALGRIND_COUNT_ERRORS;
-  const Trial::Outcome outcome = trial.run(Clock::whole_job, /*flush_cache=*/false);
+  const std::optional<std::string> fault = checker.run(job.schedule);
 
   std::vector<std::string> problems;
   if (VALGRIND_COUNT_ERRORS != errors_before) {
@@ -114,8 +111,8 @@ std::vector<std::string> find_leaks(const Implementation& implementation, const 
   if (!secrets_arrived) {
     problems.emplace_back("no output depends on a secret, so nothing was tracked");
   }
-  if (outcome.fault) {
-    problems.push_back(*outcome.fault);
+  if (fault) {
+    problems.push_back(*fault);
   }
   return problems;
 }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "harness/check/dataset.hpp"
+#include "harness/select/implementations.hpp"
 #include "harness/select/settings.hpp"
-#include "runtime/planner.hpp"
 
 namespace pqbench::test {
 

@@ -1,4 +1,4 @@
-// Stands in for NVML, with a card that draws 100 W. FAKE_NVML says what ails it: `denied`,
+// Stands in for NVML, with a GPU that draws 100 W. FAKE_NVML says what ails it: `denied`,
 // `half-speed`, `capped`, or `stuck` for its energy counter.
 #include <chrono>
 #include <cstdlib>
@@ -21,23 +21,23 @@ int nvmlInit_v2() {
   return is("denied") ? no_permission : 0;
 }
 
-int nvmlDeviceGetHandleByPciBusId_v2(const char* /*address*/, void** card) {
-  *card = nullptr;
+int nvmlDeviceGetHandleByPciBusId_v2(const char* /*address*/, void** gpu) {
+  *gpu = nullptr;
   return 0;
 }
 
-int nvmlDeviceGetClockInfo(void* /*card*/, int /*clock*/, unsigned* mhz) {
+int nvmlDeviceGetClockInfo(void* /*GPU*/, int /*clock*/, unsigned* mhz) {
   *mhz = is("half-speed") ? 990 : 1980;
   return 0;
 }
 
-/// An idle card gives a reason too, which is no throttling.
-int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*card*/, unsigned long long* reasons) {
+/// An idle GPU gives a reason too, which is no throttling.
+int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*GPU*/, unsigned long long* reasons) {
   *reasons = is("capped") ? 0x4 : 0x1;
   return 0;
 }
 
-int nvmlDeviceGetTotalEnergyConsumption(void* /*card*/, unsigned long long* millijoules) {
+int nvmlDeviceGetTotalEnergyConsumption(void* /*GPU*/, unsigned long long* millijoules) {
   const auto steps =
       std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(50);
   *millijoules = is("stuck") ? 1 : steps * 5000;

@@ -1,0 +1,42 @@
+// All that a sweep can select: the catalogue's kernels, each workload's reference, and plug-ins.
+#pragma once
+
+#include "runtime/planner.hpp"
+#include "runtime/variant.hpp"
+#include "schemes/common/reference/workloads.hpp"
+
+namespace pqbench {
+
+/// Whose code an implementation is, and where a plug-in's differs from ours.
+struct Origin {
+  std::string name = "pqbench";
+  std::string library{};         ///< The plug-in's path.
+  bool owns_threads = false;     ///< It runs on the host, on threads that we cannot count.
+  bool skips_key_check = false;  ///< Its workload has lost the status byte, and the bad keys.
+
+  [[nodiscard]] bool is_plugin() const { return !library.empty(); }
+};
+
+struct Implementation {
+  const Workload* workload = nullptr;
+  Backend backend = Backend::cuda;
+  Variant variant;
+  Planner planner;
+  bool from_host = false;  ///< `scope=host`: the copies both ways are timed too.
+  Origin origin{};
+
+  [[nodiscard]] const Spec& spec() const { return workload->spec; }
+  [[nodiscard]] const Oracle& oracle() const { return workload->oracle; }
+
+  /// Whether its stages are kernels that we launch, and not calls to a reference or a plug-in.
+  [[nodiscard]] bool has_schedule() const { return backend != Backend::cpu && !origin.is_plugin(); }
+};
+
+/// In the order of their workloads, and within that of their methods' names.
+const std::vector<Implementation>& all_implementations();
+
+/// Adds it, and its `scope=host` twin if it has one, after the others of its scheme and op. That
+/// moves them, so it must come before any is selected.
+void add_plugin_implementation(const Implementation& implementation);
+
+}  // namespace pqbench

@@ -1,0 +1,9 @@
+#include "schemes/ntru/gpu/pipelines.hpp"
+
+namespace pqbench::PQ_TARGET::ntru {
+namespace {
+
+const KernelRegistration registration(add_set<677>);
+
+}  // namespace
+}  // namespace pqbench::PQ_TARGET::ntru
