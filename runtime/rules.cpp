@@ -20,6 +20,9 @@ constexpr size_t warp_sponges_per_sm = 18;
 /// A slice with less to copy costs more to queue than it hides.
 constexpr size_t least_slice_copy_bytes = size_t{2} << 20;
 constexpr size_t most_copied_slices = 16;
+/// Kernels that overlap give up L1 for shared memory. Beside a stage that fills the device this
+/// many times over, that costs more than the overlap saves.
+constexpr size_t most_waves_with_branches = 32;
 
 constexpr size_t max_grid = INT32_MAX;
 
@@ -145,16 +148,20 @@ size_t choose_slices(const Spec& spec, size_t batch, bool has_copies,
 Schedule choose_schedule(const Plan& plan, DeviceModel& device, const Overrides& overrides) {
   const size_t slices = plan.slice_count();
   Schedule schedule{.slices = slices};
+  size_t waves = 0;
   for (const Stage& stage : plan.stages()) {
     const StageKernel chosen = choose_kernel(stage, slices, device.properties(), overrides.path);
-    const bool is_launched = chosen.kernel.host_call == nullptr;
-    schedule.stages.push_back(
-        {schedule_name(stage), chosen.mapping,
-         is_launched ? choose_shape(stage, chosen, slices, device, overrides) : Shape{}});
+    Shape shape;
+    if (chosen.kernel.host_call == nullptr) {
+      shape = choose_shape(stage, chosen, slices, device, overrides);
+      const size_t resident = device.examine(chosen.kernel, shape.block).resident_blocks;
+      waves = std::max(waves, shape.grid / resident);
+    }
+    schedule.stages.push_back({schedule_name(stage), chosen.mapping, shape});
   }
-  if (slices == 1) {
+  if (slices == 1 && waves <= most_waves_with_branches) {
     choose_branches(plan.stages(), schedule.stages);
-  } else {
+  } else if (slices > 1) {
     // A slice of low priority would starve if slices took turns in the streams.
     schedule.is_staggered = slices <= Plan::overlapping_slices &&
                             std::ranges::any_of(plan.stages(), &Stage::is_memory_bound);

@@ -50,7 +50,7 @@ def test_a_row_has_its_schedule_and_each_stage_its_kind_and_unit(pqbench, backen
     (row,) = document["results"]
     assert row["schedule"] == (
         "slices=1 sample-matrix=warp:12x32@1 hash-key=warp:3x32 hash-seed=warp:3x32"
-        " sample-noise=warp:9x32@2 sample-wide-noise=warp:6x32 encrypt=main:1x128"
+        " sample-noise=warp:9x32 sample-wide-noise=warp:6x32 encrypt=main:1x128"
     )
     assert [(stage["kind"], stage["unit"]) for stage in row["stages"]] == [
         *((kind, "alu") for kind in ("sample", "hash", "hash", "sample", "sample")),
