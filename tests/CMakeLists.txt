@@ -27,6 +27,7 @@ target_link_libraries(pqbench-runtime-only PRIVATE pqbench_runtime pqbench_gpu)
 set_target_properties(pqbench-faulty pqbench-tests pqbench-runtime-only PROPERTIES
   BUILD_RPATH "$ORIGIN/lib")
 
+add_subdirectory(schemes/counters)
 add_subdirectory(harness/plugins)
 add_subdirectory(harness/measure/sensors)
 if(has_emulator AND valgrind_headers)

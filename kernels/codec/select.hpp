@@ -15,7 +15,7 @@ class Verdict {
   }
 
   /// From what `bit` gave.
-  PQ_DEVICE explicit Verdict(uint32_t is_rejected) : mask_(0U - is_rejected) {}
+  PQ_DEVICE explicit Verdict(uint32_t is_rejected) : mask_(hw::value_barrier(0U - is_rejected)) {}
 
   [[nodiscard]] PQ_DEVICE uint8_t bit() const { return static_cast<uint8_t>(0U - mask_); }
 

@@ -43,6 +43,15 @@ PQ_DEVICE void note(Work /*work*/) {}
 PQ_DEVICE void assert_range(int64_t /*value*/, int64_t /*least*/, int64_t /*most*/,
                             const char* /*what*/) {}
 
+/// The same value, of which the compiler then knows nothing, so a mask stays a mask. An empty `asm`
+/// would be gone before ptxas, which makes predicated loads too. It cannot know that the top bit of
+/// the SM count is 0.
+PQ_DEVICE uint32_t value_barrier(uint32_t value) {
+  uint32_t sm_count = 0;
+  asm("mov.u32 %0, %%nsmid;" : "=r"(sm_count));
+  return value ^ sm_count >> 31;
+}
+
 PQ_DEVICE void sync_warp() { __syncwarp(); }
 PQ_DEVICE void sync_block() { __syncthreads(); }
 PQ_DEVICE bool any(bool vote) { return __any_sync(all_lanes, vote) != 0; }

@@ -79,6 +79,11 @@ T load(const T* address) {
 
 inline Words<4> load_here(const Words<4>* address) { return *address; }
 
+inline uint32_t value_barrier(uint32_t value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
 inline void prefetch(const void* /*address*/) {}
 
 inline uint32_t xor3(uint32_t a, uint32_t b, uint32_t c) { return a ^ b ^ c; }
