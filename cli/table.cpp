@@ -29,6 +29,11 @@ std::string scaled(double value, const std::vector<const char*>& units) {
 
 bool is_ours(const Json& row) { return row["implementation"] == Origin{}.name; }
 
+bool has_doubt(const Json& row, const char* doubt) {
+  const Json doubts = row.value("doubts", Json::array());
+  return std::find(doubts.begin(), doubts.end(), doubt) != doubts.end();
+}
+
 /// What rows have in common when they differ only in launch shape.
 std::string without_shape(const Json& row) {
   std::string text = is_ours(row) ? "" : cell_text(row["implementation"]) + " ";
@@ -42,7 +47,7 @@ std::string without_shape(const Json& row) {
 std::set<const Json*> best_shapes(const Json& rows) {
   std::map<std::string, std::vector<const Json*>> groups;
   for (const Json& row : rows) {
-    if (!row["ops_per_s"].is_null()) {
+    if (!row["ops_per_s"].is_null() && !has_doubt(row, "past-limit")) {
       groups[without_shape(row)].push_back(&row);
     }
   }
@@ -77,14 +82,31 @@ Json result_cells(const Json& row, bool is_best) {
   return cells;
 }
 
-std::optional<std::string> remark_on(const Json& row) {
+std::vector<std::string> remarks_on(const Json& row) {
   if (!row["reason"].is_null()) {
-    return row["reason"];
+    return {row["reason"].get<std::string>()};
   }
-  if (row.value("key_check", Json()) == false) {
-    return "it does not make the standard's check of the key, and was given only good keys";
-  }
-  return std::nullopt;
+  std::vector<std::string> remarks;
+  const auto add_if = [&](bool holds, const std::string& remark) {
+    if (holds) {
+      remarks.push_back(remark);
+    }
+  };
+  add_if(has_doubt(row, "past-limit"),
+         "far past what this GPU's peaks allow, so it cannot be doing all the work");
+  add_if(has_doubt(row, "few-samples"),
+         "fewer than 10 samples, too few to trust the median or the tail: raise --timeout");
+  add_if(has_doubt(row, "throttled"), "the GPU was throttled");
+  add_if(has_doubt(row, "unsettled"), "the samples' spread never came within --max-noise");
+  add_if(row.value("held", Json()) == false,
+         "the call waits for the GPU, so the time includes the host's");
+  add_if(row.value("key_check", Json()) == false,
+         "it does not make the standard's check of the key, and was given only good keys");
+  // A seed or two is what anyone expects. More would take a random generator real time.
+  const Json coins = row.value("coins_bytes", Json());
+  add_if(!row["ops_per_s"].is_null() && coins.is_number() && coins > 256,
+         "each item's random coins, over 256 bytes, are an input: generating them is not timed");
+  return remarks;
 }
 
 /// Moves the variant axes that have one value throughout out of the table, to keep it narrow.
@@ -172,8 +194,8 @@ std::string format_results(const Json& rows) {
   Footnotes footnotes;
   for (const Json& row : rows) {
     Json& cells = table.emplace_back(result_cells(row, best.contains(&row)));
-    if (const std::optional<std::string> remark = remark_on(row)) {
-      cells["status"] = cell_text(row["status"]) + " " + footnotes.mark(*remark);
+    for (const std::string& remark : remarks_on(row)) {
+      cells["status"] = cell_text(cells["status"]) + " " + footnotes.mark(remark);
     }
   }
   drop_own_name(table);

@@ -73,7 +73,7 @@ target_link_libraries(pqbench_harness PUBLIC pqbench_kat pqbench_runtime pqbench
 optimize(harness/check/host_device.cpp harness/select/implementations.cpp)
 build_together(pqbench_harness harness/select/config.cpp harness/results/document.cpp
   harness/results/merge.cpp harness/results/provenance.cpp harness/results/result_file.cpp
-  harness/results/resume.cpp)
+  harness/results/resume.cpp harness/results/rounds.cpp)
 
 find_sources(sources cli/*.cpp)
 add_library(pqbench_cli OBJECT ${sources})

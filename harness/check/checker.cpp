@@ -12,6 +12,7 @@ namespace pqbench {
 namespace {
 
 constexpr size_t guard_bytes = 4096;
+constexpr size_t most_bytes_read_at_once = size_t{1} << 24;
 
 /// No byte is 0x00 or 0xFF, the likeliest values of a stray write.
 const Bytes& guard_pattern() {
@@ -21,6 +22,12 @@ const Bytes& guard_pattern() {
     return bytes;
   }();
   return pattern;
+}
+
+Bytes peek(Device& device, const std::byte* from, size_t count) {
+  Bytes bytes(count);
+  device.peek({reinterpret_cast<std::byte*>(bytes.data()), from, count});
+  return bytes;
 }
 
 }  // namespace
@@ -72,60 +79,131 @@ std::optional<std::string> Checker::run(const Schedule& schedule) {
   return fault ? fault : out_of_range;
 }
 
+std::byte Checker::poison_mask() const {
+  const unsigned run = runs_ - 1;
+  return static_cast<std::byte>(run / 2 * 37 ^ (run % 2 == 1 ? 0xFF : 0));
+}
+
 void Checker::poison() {
-  // The complement of the right answer: no byte that the job skips can pass.
-  for (const Region& region : inverted_before_run_) {
-    device_.fill(region, std::byte{0xFF});
-  }
   ++runs_;
-  for (const Region& region : scratch_) {
-    device_.fill(region, static_cast<std::byte>(runs_));
+  for (const Region& region : poisoned_) {
+    device_.fill(region, poison_mask());
   }
 }
 
-std::optional<std::string> Checker::find_fault() const {
+void Checker::restore_inputs() {
+  for (const Watched& watched : watched_) {
+    if (watched.role == Watched::Role::input) {
+      device_.fill(watched.region, std::byte{0});
+    }
+  }
+}
+
+void Checker::start_check() {
   std::vector<Region> regions(watched_.size());
   std::ranges::transform(watched_, regions.begin(), &Watched::region);
-  if (const auto mismatch = device_.find_mismatch(regions)) {
-    return watched_[mismatch->region].describe(mismatch->offset);
+  device_.compare(regions);
+}
+
+std::optional<std::string> Checker::finish_check() const {
+  if (const auto mismatch = device_.first_mismatch()) {
+    return describe(watched_[mismatch->region], mismatch->offset);
   }
   return std::nullopt;
+}
+
+std::optional<std::string> Checker::find_fault() {
+  start_check();
+  return finish_check();
+}
+
+void Checker::read_items(const Watched& buffer, size_t first, size_t last,
+                         const ItemVisitor& visit) const {
+  const size_t size = buffer.item_bytes;
+  const Bytes pool = peek(device_, buffer.region.pattern, buffer.region.period);
+  const size_t step = std::max<size_t>(1, most_bytes_read_at_once / size);
+  for (size_t start = first; start < last; start += step) {
+    const size_t count = std::min(step, last - start);
+    const Bytes actual = peek(device_, buffer.region.data + start * size, count * size);
+    for (size_t i = 0; i < count; ++i) {
+      visit(start + i, ByteView(pool).subspan((start + i) * size % pool.size(), size),
+            ByteView(actual).subspan(i * size, size));
+    }
+    heartbeat();
+  }
+}
+
+bool Checker::are_outputs_ready() const {
+  return std::ranges::none_of(wrong_items(), [](const auto& fault) { return fault.has_value(); });
 }
 
 std::vector<std::optional<std::string>> Checker::wrong_items() const {
   std::vector<std::optional<std::string>> wrong(batch_);
   for (const Watched& watched : watched_) {
-    if (watched.role != Watched::Role::output) {
-      continue;
-    }
-    const Region& region = watched.region;
-    std::vector<std::byte> actual(region.bytes);
-    std::vector<std::byte> expected(region.period);
-    device_.copy({actual.data(), region.data, actual.size()});
-    device_.copy({expected.data(), region.pattern, expected.size()});
-    for (size_t offset = 0; offset < actual.size(); ++offset) {
-      std::optional<std::string>& verdict = wrong[offset / watched.item_bytes];
-      if (actual[offset] != expected[offset % expected.size()] && !verdict) {
-        verdict = fmt::format("{} is wrong at byte {}", watched.name, offset % watched.item_bytes);
-      }
+    if (watched.role == Watched::Role::output) {
+      read_items(watched, 0, batch_, [&](size_t index, ByteView expected, ByteView actual) {
+        if (!wrong[index]) {
+          wrong[index] = describe_difference(watched.name, expected, actual);
+        }
+      });
     }
   }
   return wrong;
 }
 
-std::string Checker::Watched::describe(size_t offset) const {
-  switch (role) {
-    case Role::output:
-      return fmt::format("item {}: {} is wrong at byte {}", offset / item_bytes, name,
-                         offset % item_bytes);
-    case Role::input:
-      return fmt::format("item {}: the input {} was changed at byte {}", offset / item_bytes, name,
-                         offset % item_bytes);
-    case Role::before_start:
+WrongItem Checker::read_wrong_item(size_t index) const {
+  WrongItem item{index};
+  for (const Watched& watched : watched_) {
+    if (watched.role > Watched::Role::input) {
+      continue;
+    }
+    const size_t place = index % (watched.region.bytes / watched.item_bytes);  // 0, if shared.
+    read_items(watched, place, place + 1, [&](size_t, ByteView expected, ByteView actual) {
+      const bool is_output = watched.role == Watched::Role::output;
+      (is_output ? item.expected : item.inputs)[watched.name] = {expected.begin(), expected.end()};
+      if (is_output) {
+        item.actual[watched.name] = {actual.begin(), actual.end()};
+      }
+    });
+  }
+  return item;
+}
+
+std::string Checker::describe_output(const Watched& output, size_t item) const {
+  const auto mask = static_cast<uint8_t>(poison_mask());
+  std::optional<std::string> first;
+  WrongBytes wrong;
+  read_items(output, item, batch_, [&](size_t index, ByteView expected, ByteView actual) {
+    if (index == item) {
+      first = describe_difference(output.name, expected, actual);
+    }
+    wrong.add(expected, actual, [&](size_t offset) {
+      return guard_pattern()[(index * output.item_bytes + offset) % guard_bytes] ^ mask;
+    });
+  });
+  if (!first) {
+    return fmt::format(
+        "item {}: {} was written only after the timed window had closed, so some work was in "
+        "another stream, for which the given stream did not wait",
+        item, output.name);
+  }
+  return fmt::format("item {}: {}; {}{}", item, *first, wrong.describe(batch_),
+                     dump_ != nullptr ? dump_->write([&] { return read_wrong_item(item); }) : "");
+}
+
+std::string Checker::describe(const Watched& watched, size_t offset) const {
+  const size_t item = offset / watched.item_bytes;
+  switch (watched.role) {
+    case Watched::Role::output:
+      return describe_output(watched, item);
+    case Watched::Role::input:
+      return fmt::format("item {}: the input {} was changed at byte {}", item, watched.name,
+                         offset % watched.item_bytes);
+    case Watched::Role::before_start:
       return fmt::format("a stray write to byte {} before the start of {}", guard_bytes - offset,
-                         name);
+                         watched.name);
     default:
-      return fmt::format("a stray write to byte {} past the end of {}", offset + 1, name);
+      return fmt::format("a stray write to byte {} past the end of {}", offset + 1, watched.name);
   }
 }
 
@@ -163,13 +241,13 @@ Binding Checker::add_buffer(const Buffer& buffer, Watched::Role role, ByteView i
                          upload(items.first(period)), period};
   const bool is_output = role == Watched::Role::output;
   if (is_output || from_host) {
-    inverted_before_run_.push_back(on_device);
+    poisoned_.push_back({on_device.data, bytes, noise_, guard_bytes});
   }
   Region checked = on_device;
   if (from_host) {
     checked.data = allocate_guarded(buffer.name, bytes, Place::pinned_host);
     if (is_output) {
-      inverted_before_run_.push_back(checked);
+      poisoned_.push_back({checked.data, bytes, noise_, guard_bytes});
     } else {
       watched_.push_back({role, buffer.name, buffer.bytes, on_device});
     }
@@ -185,7 +263,7 @@ void Checker::add_workspace() {
   workspace_ = allocate(plan_.workspace_bytes(), Place::device);
   for (const auto [offset, bytes] : plan_.scratch()) {
     guard("scratch memory", workspace_ + offset, bytes);
-    scratch_.push_back({workspace_ + offset, bytes, noise_, guard_bytes});
+    poisoned_.push_back({workspace_ + offset, bytes, noise_, guard_bytes});
     device_bytes_ += bytes;
   }
 }

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/check/dataset.hpp"
 #include "harness/check/device.hpp"
+#include "harness/check/wrong_bytes.hpp"
 #include "harness/select/implementations.hpp"
 #include "runtime/job.hpp"
 
@@ -32,13 +34,27 @@ class Checker {
   /// assertion that failed.
   std::optional<std::string> run(const Schedule& schedule);
 
-  /// For a caller that runs the job itself: what `run` does before it, and after.
+  // For a caller that runs the job itself. The first three only queue their work in the stream.
+
+  /// Fills the outputs and the scratch memory with bytes that say nothing of the answer. Each odd
+  /// call's are the complement of the call's before, so no skipped byte can pass both runs.
   void poison();
-  /// The first wrong byte in the outputs, the inputs or the guards.
-  [[nodiscard]] std::optional<std::string> find_fault() const;
+  void restore_inputs();
+  void start_check();
+  /// The first wrong byte that `start_check` found in the outputs, the inputs or the guards.
+  [[nodiscard]] std::optional<std::string> finish_check() const;
+
+  /// Both halves of the check, once the device is idle.
+  [[nodiscard]] std::optional<std::string> find_fault();
+
+  /// Whether every output is right already, whatever the stream still waits for.
+  [[nodiscard]] bool are_outputs_ready() const;
 
   /// After a run: for each item, its first wrong output byte, if it has one.
   [[nodiscard]] std::vector<std::optional<std::string>> wrong_items() const;
+
+  /// It is given the first wrong item, and must outlast the checker.
+  void dump_to(Dump& dump) { dump_ = &dump; }
 
   /// Inputs, outputs and scratch on the device, without what the checking needs.
   [[nodiscard]] size_t device_bytes() const { return device_bytes_; }
@@ -52,9 +68,16 @@ class Checker {
     std::string name;
     size_t item_bytes;
     Region region;
-
-    [[nodiscard]] std::string describe(size_t offset) const;
   };
+
+  using ItemVisitor = std::function<void(size_t index, ByteView expected, ByteView actual)>;
+
+  /// Reads a buffer's items from `first` to before `last` to the host, in bounded memory.
+  void read_items(const Watched& buffer, size_t first, size_t last, const ItemVisitor& visit) const;
+  [[nodiscard]] std::string describe(const Watched& watched, size_t offset) const;
+  [[nodiscard]] std::string describe_output(const Watched& output, size_t item) const;
+  [[nodiscard]] WrongItem read_wrong_item(size_t index) const;
+  [[nodiscard]] std::byte poison_mask() const;
 
   std::byte* allocate(size_t bytes, Place place);
   const std::byte* upload(ByteView bytes);
@@ -68,14 +91,14 @@ class Checker {
   size_t batch_;
   Plan plan_;
   std::deque<Memory> memory_;
-  const std::byte* noise_ = nullptr;  ///< The pattern of guards, and of poisoned scratch.
+  const std::byte* noise_ = nullptr;  ///< The pattern of guards, and of poison.
   std::vector<Watched> watched_;
-  std::vector<Region> inverted_before_run_;
-  std::vector<Region> scratch_;
+  std::vector<Region> poisoned_;
   std::vector<Binding> bindings_;
   std::byte* workspace_ = nullptr;
   size_t device_bytes_ = 0;
   unsigned runs_ = 0;
+  Dump* dump_ = nullptr;
 };
 
 }  // namespace pqbench

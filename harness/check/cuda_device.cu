@@ -35,6 +35,14 @@ __global__ void fill_kernel(Region region, Word mask) {
                       });
 }
 
+__global__ void mix_kernel(Mixture mixture) {
+  for (size_t item = blockIdx.x; item < mixture.items; item += gridDim.x) {
+    for (uint32_t at = threadIdx.x; at < mixture.item_bytes; at += blockDim.x) {
+      mixture.data[item * mixture.item_bytes + at] = mixture.donors[mixture.source(item, at)];
+    }
+  }
+}
+
 /// A mismatch as one number, so that the least is the first: the region, then 48 bits of offset.
 using MismatchKey = unsigned long long;
 constexpr unsigned offset_bits = 48;
@@ -94,6 +102,11 @@ class Gpu final : public Device {
     check(cudaMemcpy(copy.to, copy.from, copy.bytes, cudaMemcpyDefault));
   }
 
+  void peek(const Copy& copy) override {
+    check(cudaMemcpyAsync(copy.to, copy.from, copy.bytes, cudaMemcpyDefault, aside_.get()));
+    check(cudaStreamSynchronize(aside_.get()));
+  }
+
   void fill(const Region& region, std::byte mask) override {
     if (is_in_whole_words(region)) {
       fill_kernel<<<blocks_for(region), block_threads>>>(
@@ -104,18 +117,26 @@ class Gpu final : public Device {
     check(cudaGetLastError());
   }
 
-  std::optional<Mismatch> find_mismatch(std::span<const Region> regions) override {
+  void mix(const Mixture& mixture) override {
+    mix_kernel<<<std::min(mixture.items, most_blocks()), block_threads>>>(mixture);
+    check(cudaGetLastError());
+  }
+
+  void compare(std::span<const Region> regions) override {
     auto* first = reinterpret_cast<MismatchKey*>(first_mismatch_.get());
     check(cudaMemsetAsync(first, 0xFF, sizeof(MismatchKey)));
     for (size_t index = 0; index < regions.size(); ++index) {
       const Region& region = regions[index];
-      const auto compare =
+      const auto kernel =
           is_in_whole_words(region) ? compare_kernel<uint64_t> : compare_kernel<uint8_t>;
-      compare<<<blocks_for(region), block_threads>>>(region, index << offset_bits, first);
+      kernel<<<blocks_for(region), block_threads>>>(region, index << offset_bits, first);
       check(cudaGetLastError());
     }
+  }
+
+  std::optional<Mismatch> first_mismatch() override {
     MismatchKey key = 0;
-    check(cudaMemcpy(&key, first, sizeof key, cudaMemcpyDeviceToHost));
+    check(cudaMemcpy(&key, first_mismatch_.get(), sizeof key, cudaMemcpyDeviceToHost));
     if (key == no_mismatch) {
       return std::nullopt;
     }
@@ -125,13 +146,15 @@ class Gpu final : public Device {
  private:
   static constexpr unsigned block_threads = 256;
 
+  size_t most_blocks() const { return 8 * executor_->properties().sm_count; }
+
   unsigned blocks_for(const Region& region) const {
-    return std::min<size_t>(region.bytes / (8 * block_threads) + 1,
-                            8 * executor_->properties().sm_count);
+    return std::min(region.bytes / (8 * block_threads) + 1, most_blocks());
   }
 
   std::unique_ptr<Executor> executor_;
   Memory first_mismatch_;
+  cuda::Owned<cudaStream_t> aside_ = cuda::make_stream();
 };
 
 }  // namespace

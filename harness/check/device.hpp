@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/check/mixture.hpp"
 #include "runtime/cuda/gpus.hpp"
 #include "runtime/executor.hpp"
 
@@ -53,11 +54,19 @@ class Device {
   /// Between any two places, ordinary host memory included. Done on return.
   virtual void copy(const Copy& copy) = 0;
 
+  /// Like `copy`, but it does not wait for the stream, and needs no SM.
+  virtual void peek(const Copy& copy) = 0;
+
+  // The next three are queued in the stream, and never wait.
+
   /// Writes the region's pattern, each byte XORed with `mask`.
   virtual void fill(const Region& region, std::byte mask) = 0;
+  virtual void mix(const Mixture& mixture) = 0;
+  virtual void compare(std::span<const Region> regions) = 0;
 
-  /// The first byte that differs from its pattern, in the first region that has one.
-  virtual std::optional<Mismatch> find_mismatch(std::span<const Region> regions) = 0;
+  /// What the last `compare` found: the first byte that differs from its pattern, in the first
+  /// region that has one.
+  virtual std::optional<Mismatch> first_mismatch() = 0;
 };
 
 DeviceFacts describe_processor();

@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/host_memory.hpp"
+#include "base/parallel.hpp"
 #include "harness/check/device.hpp"
 
 namespace pqbench {
@@ -36,6 +37,8 @@ class HostDevice final : public Device {
 
   void copy(const Copy& copy) override { std::memcpy(copy.to, copy.from, copy.bytes); }
 
+  void peek(const Copy& wanted) override { copy(wanted); }
+
   void fill(const Region& region, std::byte mask) override {
     for (size_t start = 0; start < region.bytes; start += region.period) {
       std::transform(region.pattern, region.pattern + std::min(region.period, region.bytes - start),
@@ -43,7 +46,21 @@ class HostDevice final : public Device {
     }
   }
 
-  std::optional<Mismatch> find_mismatch(std::span<const Region> regions) override {
+  void mix(const Mixture& mixture) override {
+    parallel_for(mixture.items, [&](size_t item) {
+      for (size_t at = 0; at < mixture.item_bytes; at += mixture.piece_bytes) {
+        std::memcpy(mixture.data + item * mixture.item_bytes + at,
+                    mixture.donors + mixture.source(item, at),
+                    std::min<size_t>(mixture.piece_bytes, mixture.item_bytes - at));
+      }
+    });
+  }
+
+  void compare(std::span<const Region> regions) override { mismatch_ = find_mismatch(regions); }
+  std::optional<Mismatch> first_mismatch() override { return mismatch_; }
+
+ private:
+  static std::optional<Mismatch> find_mismatch(std::span<const Region> regions) {
     for (size_t index = 0; index < regions.size(); ++index) {
       const Region& region = regions[index];
       for (size_t start = 0; start < region.bytes; start += region.period) {
@@ -58,8 +75,8 @@ class HostDevice final : public Device {
     return std::nullopt;
   }
 
- private:
   std::unique_ptr<Executor> executor_;
+  std::optional<Mismatch> mismatch_;
   size_t budget_ = usable_memory() / 4 * 3;
   size_t allocated_ = 0;
 };

@@ -12,6 +12,6 @@ using Scheduler = std::function<Schedule(const Plan&)>;
 /// For each record, what was wrong, if anything. Under `keys=shared` they run a key at a time.
 std::vector<std::optional<std::string>> replay(Device& device, const Implementation& implementation,
                                                std::span<const Record> records,
-                                               const Scheduler& scheduler);
+                                               const Scheduler& scheduler, Dump& dump);
 
 }  // namespace pqbench

@@ -3,43 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "base/errors.hpp"
-#include "base/parallel.hpp"
+#include "base/host_memory.hpp"
 #include "harness/check/replay.hpp"
 #include "harness/measure/counts.hpp"
-#include "harness/measure/gpu_state.hpp"
+#include "harness/measure/timed_runs.hpp"
+#include "harness/select/axes.hpp"
 #include "runtime/rules.hpp"
 
 namespace pqbench {
 namespace {
 
-constexpr int warm_up_runs = 2;
-
-/// Runs with an event between stages. They are apart from the samples, since events cost time.
-constexpr int stage_runs = 3;
-
-constexpr std::chrono::seconds energy_window{1};
-
-struct WrongOutput : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-void throw_if(const std::optional<std::string>& fault) {
-  if (fault) {
-    throw WrongOutput(*fault);
-  }
-}
-
-/// Every run of the timer goes through this.
-template <class Run>
-void checked(Checker& checker, Run run) {
-  checker.poison();
-  run();
-  heartbeat();
-  throw_if(checker.find_fault());
-}
+/// Later rounds come back to a workload, so pools are kept until they come to this much.
+size_t most_pool_bytes() { return std::min(usable_memory() / 16, size_t{1} << 30); }
 
 }  // namespace
 
@@ -62,7 +39,8 @@ Bench::Bench(Backend backend, const Settings& settings, const Peaks& peaks)
       settings_(settings),
       peaks_(peaks),
       device_(open_device(backend, settings.device)),
-      timer_(backend == Backend::cuda ? make_gpu_timer(*device_) : make_host_timer(*device_)) {
+      timer_(backend == Backend::cuda ? make_gpu_timer(*device_) : make_host_timer(*device_)),
+      random_(settings.seed) {
   if (backend == Backend::cuda) {
     const DeviceFacts gpu = describe_gpus().at(settings.device);
     sensors_.emplace(*gpu.pci_address);
@@ -82,15 +60,18 @@ std::vector<std::optional<Path>> Bench::paths_checked() const {
 std::vector<std::optional<std::string>> Bench::replay_records(const Configuration& configuration,
                                                               std::span<const Record> records) {
   std::vector<std::optional<std::string>> verdicts(records.size());
+  Dump dump = dump_of(configuration);
   for (const std::optional<Path> path : paths_checked()) {
     bool has_paths = false;
-    const auto latest =
-        replay(*device_, *configuration.implementation, records, [&](const Plan& plan) {
+    const auto latest = replay(
+        *device_, *configuration.implementation, records,
+        [&](const Plan& plan) {
           Schedule schedule =
               choose_schedule(plan, device_->executor(), overrides(configuration, path));
           has_paths = path_of(schedule).has_value();
           return schedule;
-        });
+        },
+        dump);
     std::ranges::transform(
         verdicts, latest, verdicts.begin(),
         [](const auto& earlier, const auto& later) { return earlier ? earlier : later; });
@@ -126,20 +107,22 @@ Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpo
   const size_t distinct = pool_size(configuration, settings_);
   Executor& executor = device_->executor();
   const Overrides given = overrides(configuration, path);
+  Dump dump = dump_of(configuration);
   Measurement measurement;
   try {
     Checker checker(*device_, implementation, pool(*implementation.workload, distinct), distinct,
                     configuration.batch,
                     choose_slices(implementation.spec(), configuration.batch,
                                   implementation.from_host, executor.properties(), given));
+    checker.dump_to(dump);
     const Job job = checker.job(choose_schedule(checker.plan(), executor, given));
     describe(implementation, job, measurement);
     if (backend_ != Backend::cpu) {
       measurement.device_bytes = checker.device_bytes();
     }
-    if (implementation.oracle().kat) {
+    if (implementation.oracle().kat && purpose != Purpose::repeat) {
       measurement.kat_passed = false;
-      pass_known_answers(implementation, job.schedule);
+      pass_known_answers(implementation, job.schedule, dump);
       measurement.kat_passed = true;
     }
     if (purpose == Purpose::check || backend_ == Backend::emulator) {
@@ -149,7 +132,7 @@ Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpo
         throw_if(checker.run(job.schedule));
       }
     } else {
-      time(checker, job, purpose, measurement);
+      time(implementation, checker, job, purpose, dump, measurement);
     }
     if (purpose == Purpose::measure) {
       measurement.counts = counts(implementation);
@@ -157,6 +140,7 @@ Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpo
   } catch (const WrongOutput& error) {
     measurement.status = Status::incorrect;
     measurement.samples = {};
+    measurement.host_ns.reset();
     measurement.reason = error.what();
   } catch (const Unsupported& error) {
     return {.status = Status::unsupported, .reason = error.what()};
@@ -164,6 +148,10 @@ Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpo
     return {.status = Status::unsupported, .reason = "the host ran out of memory"};
   }
   return measurement;
+}
+
+Dump Bench::dump_of(const Configuration& configuration) const {
+  return {settings_.dump, pqbench::describe(*configuration.implementation)};
 }
 
 Overrides Bench::overrides(const Configuration& configuration, std::optional<Path> path) const {
@@ -202,7 +190,8 @@ void Bench::describe(const Implementation& implementation, const Job& job,
 }
 
 /// They run as one slice, with the kernels and launch shapes that will be timed.
-void Bench::pass_known_answers(const Implementation& implementation, const Schedule& timed) {
+void Bench::pass_known_answers(const Implementation& implementation, const Schedule& timed,
+                               Dump& dump) {
   const std::string& scheme = implementation.spec().scheme;
   if (!known_answers_.contains(scheme)) {
     known_answers_[scheme] = make_known_answers(scheme);
@@ -212,9 +201,9 @@ void Bench::pass_known_answers(const Implementation& implementation, const Sched
     throw WrongOutput("the reference's known answers do not have the published digest");
   }
   const auto records = std::span(answers.records).first(known_answers_replayed(implementation));
-  const auto verdicts = replay(*device_, implementation, records, [&](const Plan& /*plan*/) {
-    return Schedule{.stages = timed.stages};
-  });
+  const auto verdicts = replay(
+      *device_, implementation, records,
+      [&](const Plan& /*plan*/) { return Schedule{.stages = timed.stages}; }, dump);
   for (size_t count = 0; count < verdicts.size(); ++count) {
     if (const auto& verdict = verdicts[count]) {
       throw WrongOutput(fmt::format("known answer {}: {}", count, *verdict));
@@ -222,74 +211,43 @@ void Bench::pass_known_answers(const Implementation& implementation, const Sched
   }
 }
 
-void Bench::time(Checker& checker, const Job& job, Purpose purpose,
-                 Measurement& measurement) const {
-  timer_->load(job);
-  for (int run = 0; run < warm_up_runs; ++run) {
-    checked(checker, [&] { timer_->time_ns(/*cold=*/false); });
-  }
+void Bench::time(const Implementation& implementation, Checker& checker, const Job& job,
+                 Purpose purpose, Dump& dump, Measurement& measurement) {
+  TimedRuns runs(*device_, *timer_, checker, job, !settings_.warm);
   if (purpose == Purpose::profile) {
-    return checked(checker, [&] { timer_->profile(!settings_.warm); });
+    return runs.profile();
   }
-  sample(checker, measurement);
-  time_stages(checker, job, measurement);
-  if (const std::optional<double> joules = joules_of_run(checker)) {
-    measurement.joules_per_op = *joules / static_cast<double>(job.plan.batch());
+  const bool is_gpu = backend_ == Backend::cuda;
+  std::optional<FreshInputs> fresh;
+  if (!implementation.is_reference()) {
+    fresh.emplace(*device_, pool(*implementation.workload, Mixture::donor_count), job, random_);
   }
-}
+  if (is_gpu && implementation.origin.is_plugin()) {
+    runs.require_work_in_window(*fresh);
+  }
 
-void Bench::sample(Checker& checker, Measurement& measurement) const {
-  const auto start = std::chrono::steady_clock::now();
-  const auto wall_s = [&] {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
-  Samples& samples = measurement.samples;
   auto watch = sensors_ ? std::optional(ClockWatch(*sensors_, rated_mhz_)) : std::nullopt;
-  while (!samples.are_enough(settings_.stopping, wall_s())) {
-    checked(checker, [&] { samples.add(timer_->time_ns(!settings_.warm)); });
-    if (watch) {
-      watch->look();
-    }
-  }
-  if (watch) {
+  measurement.samples = runs.sample(settings_.stopping, watch ? &*watch : nullptr);
+  if (is_gpu) {
+    measurement.is_held = timer_->is_held();
     measurement.sm_clock_mhz = watch->median_mhz();
     measurement.throttled = watch->throttled();
   }
-}
-
-void Bench::time_stages(Checker& checker, const Job& job, Measurement& measurement) const {
-  std::vector<StageMeasurement>& stages = measurement.stages;
-  if (stages.size() == 1) {
-    stages.front().median_ns = measurement.samples.median_ns();
+  if (purpose == Purpose::repeat) {
     return;
   }
-  const size_t first_step = stages.size() == job.step_count() ? 0 : 1;
-  std::vector<Samples> by_stage(stages.size());
-  for (int run = 0; run < stage_runs; ++run) {
-    checked(checker, [&] {
-      const std::vector<double> times_ns = timer_->step_times_ns(!settings_.warm);
-      for (size_t i = 0; i < stages.size(); ++i) {
-        by_stage[i].add(times_ns.at(first_step + i));
-      }
-    });
+  if (fresh) {
+    runs.require_same_time_on(*fresh, measurement.samples, dump);
   }
-  for (size_t i = 0; i < stages.size(); ++i) {
-    stages[i].median_ns = by_stage[i].median_ns();
+  measurement.host_ns = is_gpu ? runs.calls().median_ns() : measurement.samples.median_ns();
+  if (measurement.stages.size() > 1) {
+    runs.time_stages(measurement.stages);
   }
-}
-
-/// Checking would be counted too, so these runs go back to back, and the last is checked.
-std::optional<double> Bench::joules_of_run(Checker& checker) const {
-  if (!settings_.energy || !sensors_ || !sensors_->energy_joules()) {
-    return std::nullopt;
+  if (settings_.energy && sensors_ && sensors_->energy_joules()) {
+    if (const std::optional<double> joules = runs.joules(*sensors_)) {
+      measurement.joules_per_op = *joules / static_cast<double>(job.plan.batch());
+    }
   }
-  const auto run = [&] {
-    timer_->time_ns(/*cold=*/false);
-    heartbeat();
-  };
-  std::optional<double> joules;
-  checked(checker, [&] { joules = measure_joules(*sensors_, run, energy_window); });
-  return joules;
 }
 
 const std::optional<Counts>& Bench::counts(const Implementation& implementation) {
@@ -300,11 +258,19 @@ const std::optional<Counts>& Bench::counts(const Implementation& implementation)
 }
 
 const Dataset& Bench::pool(const Workload& workload, size_t count) {
-  if (pool_.workload != &workload || pool_.count < count) {
-    pool_ = {};
-    pool_ = make_pool(workload, settings_.seed, count);
+  if (const auto kept = pools_.find(&workload);
+      kept != pools_.end() && kept->second.count >= count) {
+    return kept->second;
   }
-  return pool_;
+  pools_.erase(&workload);
+  size_t bytes = count * workload.spec.bytes_moved();
+  for (const auto& [other, pool] : pools_) {
+    bytes += pool.count * other->spec.bytes_moved();
+  }
+  if (bytes > most_pool_bytes()) {
+    pools_.clear();
+  }
+  return pools_[&workload] = make_pool(workload, settings_.seed, count);
 }
 
 }  // namespace pqbench

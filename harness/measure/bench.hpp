@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <random>
 
 #include "harness/check/checker.hpp"
 #include "harness/measure/measurement.hpp"
@@ -15,6 +16,7 @@ namespace pqbench {
 
 enum class Purpose : uint8_t {
   measure,
+  repeat,   ///< A further round of samples, of a configuration that has been measured.
   check,    ///< The same checks, untimed, on as few runs as they need. A GPU checks both paths.
   profile,  ///< The checks, and then one run that a profiler sees.
 };
@@ -38,11 +40,10 @@ class Bench {
   [[nodiscard]] Overrides overrides(const Configuration& configuration,
                                     std::optional<Path> path) const;
   void describe(const Implementation& implementation, const Job& job, Measurement& measurement);
-  void pass_known_answers(const Implementation& implementation, const Schedule& timed);
-  void time(Checker& checker, const Job& job, Purpose purpose, Measurement& measurement) const;
-  void sample(Checker& checker, Measurement& measurement) const;
-  void time_stages(Checker& checker, const Job& job, Measurement& measurement) const;
-  [[nodiscard]] std::optional<double> joules_of_run(Checker& checker) const;
+  [[nodiscard]] Dump dump_of(const Configuration& configuration) const;
+  void pass_known_answers(const Implementation& implementation, const Schedule& timed, Dump& dump);
+  void time(const Implementation& implementation, Checker& checker, const Job& job, Purpose purpose,
+            Dump& dump, Measurement& measurement);
   const std::optional<Counts>& counts(const Implementation& implementation);
   const Dataset& pool(const Workload& workload, size_t count);
 
@@ -55,7 +56,8 @@ class Bench {
   unsigned rated_mhz_ = 0;
   std::map<std::string, KnownAnswers> known_answers_;
   std::map<const Implementation*, std::optional<Counts>> counts_;
-  Dataset pool_;  ///< The last workload's: a sweep takes workloads in turn.
+  std::map<const Workload*, Dataset> pools_;
+  std::mt19937_64 random_;  ///< For fresh inputs.
 };
 
 /// A Bench for each back end that a run meets, opened when it is first needed.

@@ -1,6 +1,8 @@
 #include <cuda_profiler_api.h>
 #include <nvtx3/nvToolsExt.h>
 
+#include "base/parallel.hpp"
+#include "harness/measure/gate.hpp"
 #include "harness/measure/timer.hpp"
 #include "runtime/cuda/handles.hpp"
 
@@ -66,34 +68,50 @@ class GpuTimer final : public Timer {
         stream_(static_cast<cudaStream_t>(gpu.stream())),
         marks_(stream_),
         flush_bytes_(2 * l2_bytes()),  // Its replacement is not strictly by age.
-        flush_buffer_(gpu.allocate(flush_bytes_, Place::device)) {}
+        flush_buffer_(gpu.allocate(flush_bytes_, Place::device)),
+        gate_flags_(Gate::make_flags(gpu)) {}
 
   void load(const Job& job) override {
     gpu_.executor().prepare(job.plan, job.schedule);
     job_ = &job;
+    is_held_ = true;
     // A graph makes forks and joins cheaper.
     graph_ = job.schedule.has_branches() ? capture() : nullptr;
   }
 
-  double time_ns(bool cold) override {
+  double call_ns(bool cold) override {
     flush_if(cold);
-    marks_.start(1);
-    if (graph_) {
-      check(cudaGraphLaunch(graph_.get(), stream_));
-    } else {
-      job_->enqueue(gpu_.executor(), stream_);
-    }
-    marks_.add();
     gpu_.wait();
+    const auto start = std::chrono::steady_clock::now();
+    launch();
+    gpu_.wait();
+    last_call_ns_ =
+        std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+    return last_call_ns_;
+  }
+
+  double time_ns(bool cold, const Bracket& bracket) override {
+    run(cold, bracket, [&] {
+      marks_.start(1);
+      launch();
+      if (!is_held_) {
+        gpu_.wait();  // So that the window takes in its work in any stream.
+      }
+      marks_.add();
+    });
     return marks_.interval_ns(0);
   }
 
-  std::vector<double> step_times_ns(bool cold) override {
+  [[nodiscard]] bool is_held() const override { return is_held_; }
+  void stop_holding() override { is_held_ = false; }
+
+  std::vector<double> step_times_ns(bool cold, const Bracket& bracket) override {
     StepMarks tracer(marks_);
-    flush_if(cold);
-    marks_.start(job_->step_count() * job_->schedule.slices + job_->buffers.size());
-    job_->enqueue(gpu_.executor(), stream_, &tracer);
-    gpu_.wait();
+    run(cold, bracket, [&] {
+      tracer.steps.clear();
+      marks_.start(job_->step_count() * job_->schedule.slices + job_->buffers.size());
+      job_->enqueue(gpu_.executor(), stream_, &tracer);
+    });
     std::vector<double> times_ns(job_->step_count());
     for (size_t i = 0; i < tracer.steps.size(); ++i) {
       times_ns[tracer.steps[i]] += marks_.interval_ns(i);
@@ -138,6 +156,37 @@ class GpuTimer final : public Timer {
     return cuda::attribute(cudaDevAttrL2CacheSize, index);
   }
 
+  void launch() {
+    if (graph_) {
+      check(cudaGraphLaunch(graph_.get(), stream_));
+    } else {
+      job_->enqueue(gpu_.executor(), stream_);
+    }
+  }
+
+  template <class Queue>
+  void run(bool cold, const Bracket& bracket, Queue queue) {
+    // The host may be stalled once by chance. Three times running, it is waiting for the stream.
+    for (int attempt = 0; is_held_ && attempt < 3; ++attempt) {
+      Gate gate(gpu_, gate_flags_, patience_for(last_call_ns_));
+      bracket.before();
+      flush_if(cold);
+      queue();
+      bracket.after();
+      if (gate.open()) {
+        return;
+      }
+      heartbeat();
+    }
+    is_held_ = false;
+    bracket.before();
+    flush_if(cold);
+    gpu_.wait();
+    queue();
+    bracket.after();
+    gpu_.wait();
+  }
+
   void flush_if(bool cold) {
     if (cold) {
       check(cudaMemsetAsync(flush_buffer_.get(), 0, flush_bytes_, stream_));
@@ -163,7 +212,10 @@ class GpuTimer final : public Timer {
   Marks marks_;
   size_t flush_bytes_;
   Memory flush_buffer_;
+  Memory gate_flags_;
   const Job* job_ = nullptr;
+  bool is_held_ = true;
+  double last_call_ns_ = 0;
   cuda::Owned<cudaGraphExec_t> graph_;
 };
 

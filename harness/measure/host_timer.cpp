@@ -30,19 +30,30 @@ class HostTimer final : public Timer {
     job_ = &job;
   }
 
-  double time_ns(bool /*cold*/) override {
+  double call_ns(bool /*cold*/) override {
     const auto start = Clock::now();
     job_->enqueue(host_.executor(), host_.stream());
     return nanoseconds_since(start);
   }
 
-  std::vector<double> step_times_ns(bool /*cold*/) override {
+  double time_ns(bool cold, const Bracket& bracket) override {
+    bracket.before();
+    const double elapsed_ns = call_ns(cold);
+    bracket.after();
+    return elapsed_ns;
+  }
+
+  std::vector<double> step_times_ns(bool /*cold*/, const Bracket& bracket) override {
     StepClock clock(job_->step_count());
+    bracket.before();
     job_->enqueue(host_.executor(), host_.stream(), &clock);
+    bracket.after();
     return clock.times_ns;
   }
 
-  void profile(bool cold) override { time_ns(cold); }
+  [[nodiscard]] bool is_held() const override { return false; }
+  void stop_holding() override {}
+  void profile(bool cold) override { call_ns(cold); }
 
   double time_copies_ns(std::span<const Copy> copies) override {
     const auto start = Clock::now();

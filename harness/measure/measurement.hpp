@@ -37,7 +37,9 @@ struct Measurement {
   std::optional<bool> kat_passed{};
   std::optional<Shape> shape{};  ///< Of the stage that holds the method.
   std::optional<size_t> device_bytes{};
-  Samples samples{};  ///< None unless the status is `ok` and the back end is timed.
+  Samples samples{};                ///< None unless the status is `ok` and the back end is timed.
+  std::optional<double> host_ns{};  ///< The median wall time, as a caller sees it.
+  std::optional<bool> is_held{};    ///< Whether the samples leave out the host's time.
   std::vector<StageMeasurement> stages{};
   std::optional<Counts> counts{};
   std::optional<Schedule> schedule{};  ///< Empty for the reference and for plug-ins.

@@ -97,6 +97,32 @@ struct CopyWords {
   }
 };
 
+struct ReadWords : CopyWords {
+  static constexpr KernelTraits traits{.default_block = 256, .passes = 4};
+
+  static PQ_DEVICE void run(const Args& args) {
+    uint32_t folded = 0;
+    for (size_t i = hw::grid_thread(); i < args.count; i += hw::grid_threads()) {
+      const auto [a, b, c, d] = hw::load(args.from + i).word;
+      const auto [e, f, g, h] = hw::load(args.to + i).word;
+      folded ^= a ^ b ^ c ^ d ^ e ^ f ^ g ^ h;
+    }
+    // A store that as good as never happens keeps the loads alive.
+    if (folded == 0x5EED5EED) {
+      args.to[0] = {};
+    }
+  }
+};
+
+/// Of a kernel that takes two buffers of 16-byte items.
+template <class K>
+Stage memory_stage(size_t count, Items from, Items to) {
+  using Quad = hw::Words<4>;
+  return hw::launch<K>(
+      "peak", count,
+      {count, reinterpret_cast<const Quad*>(from.base), reinterpret_cast<Quad*>(to.base)});
+}
+
 /// The steps make each take some milliseconds.
 template <class K, unsigned steps>
 Load load_of() {
@@ -127,10 +153,11 @@ Load busy_load(Unit unit) {
 }
 
 Stage copy_stage(size_t count, Items from, Items to) {
-  using Quad = gpu::hw::Words<4>;
-  return gpu::hw::launch<gpu::CopyWords>(
-      "peak", count,
-      {count, reinterpret_cast<const Quad*>(from.base), reinterpret_cast<Quad*>(to.base)});
+  return gpu::memory_stage<gpu::CopyWords>(count, from, to);
+}
+
+Stage read_stage(size_t count, Items first, Items second) {
+  return gpu::memory_stage<gpu::ReadWords>(count, first, second);
 }
 
 }  // namespace pqbench

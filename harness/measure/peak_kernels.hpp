@@ -16,4 +16,7 @@ Load busy_load(Unit unit);
 /// Both ends hold `count` items of 16 bytes.
 Stage copy_stage(size_t count, Items from, Items to);
 
+/// Reads both, which are of that size too.
+Stage read_stage(size_t count, Items first, Items second);
+
 }  // namespace pqbench

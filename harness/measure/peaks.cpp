@@ -10,9 +10,10 @@
 
 namespace pqbench {
 
-const std::array<PeakField, 8> peak_fields{{
+const std::array<PeakField, 9> peak_fields{{
     {"keccak_permutations_per_s", "Keccak-f[1600]", "permutations/s", &Peaks::keccak},
     {"memory_bytes_per_s", "Device memory, read and written", "bytes/s", &Peaks::memory},
+    {"read_bytes_per_s", "Device memory, read alone", "bytes/s", &Peaks::read},
     {"copy_bytes_per_s", "Pinned copies, one way", "bytes/s", &Peaks::copy},
     {"copy_both_ways_bytes_per_s", "Pinned copies, each way at once", "bytes/s",
      &Peaks::copy_both_ways},
@@ -23,6 +24,8 @@ const std::array<PeakField, 8> peak_fields{{
 }};
 
 namespace {
+
+constexpr size_t memory_bytes = size_t{1} << 30;  // Far more than any L2 holds.
 
 /// The best of some runs: a peak is what the GPU can do, not what it usually does.
 template <class Time>
@@ -48,9 +51,14 @@ class PeakMeter {
   }
 
   double memory_rate() {
-    constexpr size_t bytes = size_t{1} << 30;  // Far more than any L2 holds.
-    return rate(bytes / 16, 16, 2 * 16, [](const Batch& batch) {
+    return rate(memory_bytes / 16, 16, 2 * 16, [](const Batch& batch) {
       return std::vector{copy_stage(batch.count, batch[field::input], batch[field::output])};
+    });
+  }
+
+  double read_rate() {
+    return rate(memory_bytes / 16, 16, 2 * 16, [](const Batch& batch) {
+      return std::vector{read_stage(batch.count, batch[field::input], batch[field::output])};
     });
   }
 
@@ -81,8 +89,9 @@ class PeakMeter {
                   {{memory.get()}, {memory.get() + count * item_bytes}},
                   nullptr};
     timer_->load(job);
+    timer_->call_ns(/*cold=*/false);
     return best_rate(work_in_item * static_cast<double>(count),
-                     [&] { return timer_->time_ns(/*cold=*/false); });
+                     [&] { return timer_->time_ns(/*cold=*/false, {}); });
   }
 
   Device& gpu_;
@@ -108,6 +117,15 @@ Unit method_unit(const Implementation& implementation) {
   const Plan plan(implementation.spec(), implementation.planner, 1);
   const auto method = std::ranges::find_if(plan.stages(), &Stage::holds_method);
   return method == plan.stages().end() ? Unit::unknown : method->kernels.front().kernel.traits.unit;
+}
+
+/// A byte read beside a byte written moves at a copy's rate. Memory serves the other reads faster.
+Demand memory(const Peaks& peaks, double in, double out) {
+  if (!peaks.memory || !peaks.read || in <= out) {
+    return {"memory", peaks.memory, in + out};
+  }
+  return {"memory", peaks.memory,
+          2 * out + (in - out) * std::min(1.0, *peaks.memory / *peaks.read)};
 }
 
 Demand arithmetic(const Peaks& peaks, const Implementation& implementation) {
@@ -140,6 +158,7 @@ Peaks measure_peaks(Device& gpu) {
     where_supported([&] { *rate = meter.unit_rate(unit); });
   }
   where_supported([&] { peaks.memory = meter.memory_rate(); });
+  where_supported([&] { peaks.read = meter.read_rate(); });
   where_supported([&] { meter.measure_copies(peaks); });
   return peaks;
 }
@@ -151,7 +170,7 @@ std::optional<Limit> find_limit(const Peaks& peaks, const Implementation& implem
   const auto out = static_cast<double>(item_bytes(workload.spec.outputs));
   std::vector<Demand> demands{
       {"keccak", peaks.keccak, 1.0 * workload.oracle.cost.keccak_permutations.value_or(0)},
-      {"memory", peaks.memory, warm ? 0 : in + out}};
+      memory(peaks, warm ? 0 : in, warm ? 0 : out)};
   if (implementation.from_host) {
     demands.push_back({"copy", peaks.copy, std::max(in, out)});
     demands.push_back({"copy", peaks.copy_both_ways, std::min(in, out)});
@@ -160,7 +179,8 @@ std::optional<Limit> find_limit(const Peaks& peaks, const Implementation& implem
   std::optional<Limit> lowest;
   for (const auto& [bound, peak, cost] : demands) {
     if (peak && cost > 0 && (!lowest || *peak / cost < lowest->ops_per_s)) {
-      lowest = {*peak / cost, bound};
+      lowest = {*peak / cost, bound,
+                workload.oracle.cost.has_uncounted_work && bound != std::string_view("copy")};
     }
   }
   return lowest;

@@ -14,6 +14,7 @@ class Device;
 struct Peaks {
   std::optional<double> keccak;
   std::optional<double> memory;          ///< Read and written.
+  std::optional<double> read;            ///< Read alone.
   std::optional<double> copy;            ///< Pinned, in the faster direction.
   std::optional<double> copy_both_ways;  ///< Each way, with both at once.
   std::optional<double> int32;
@@ -29,7 +30,7 @@ struct PeakField {
   std::optional<double> Peaks::* rate;
 };
 
-extern const std::array<PeakField, 8> peak_fields;
+extern const std::array<PeakField, 9> peak_fields;
 
 /// Takes about half a second.
 Peaks measure_peaks(Device& gpu);
@@ -37,6 +38,8 @@ Peaks measure_peaks(Device& gpu);
 struct Limit {
   double ops_per_s;
   const char* bound;
+  /// Work that is not counted may set a far lower one, so a share of this would mislead.
+  bool is_loose = false;
 };
 
 /// The lowest of the peaks over what one item costs in each. A warm run may find its buffers in

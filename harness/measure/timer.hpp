@@ -2,6 +2,7 @@
 // knows nothing of checking.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -11,6 +12,13 @@
 
 namespace pqbench {
 
+/// A caller's own work on either side of a timed run. It is queued in the stream with the run, and
+/// must not wait for the device.
+struct Bracket {
+  std::function<void()> before = [] {};
+  std::function<void()> after = [] {};
+};
+
 /// Every call returns with the device idle.
 class Timer {
  public:
@@ -19,14 +27,26 @@ class Timer {
   Timer& operator=(const Timer&) = delete;
   virtual ~Timer() = default;
 
-  /// Makes it the job that the next three run. It must outlast them.
+  /// Makes it the job that the other calls run. It must outlast them.
   virtual void load(const Job& job) = 0;
 
-  /// With `cold`, L2 is flushed first.
-  virtual double time_ns(bool cold) = 0;
+  /// What a caller sees: the wall time from the call until the device is idle. With `cold`, L2 is
+  /// flushed first. A job's first run must be one of these, since loading its kernels may wait.
+  virtual double call_ns(bool cold) = 0;
 
-  /// With nothing overlapping: the time of each of the Tracer's steps, summed over the slices.
-  virtual std::vector<double> step_times_ns(bool cold) = 0;
+  /// The device's own time. A GPU's stream is held until the whole job is queued. If the job cannot
+  /// be held, because it waits for its own work, then the time runs until the GPU is idle.
+  virtual double time_ns(bool cold, const Bracket& bracket) = 0;
+
+  /// Likewise, with nothing overlapping: the time of each of the Tracer's steps, summed over the
+  /// slices.
+  virtual std::vector<double> step_times_ns(bool cold, const Bracket& bracket) = 0;
+
+  /// Whether every time of this job so far has left out the host's.
+  [[nodiscard]] virtual bool is_held() const = 0;
+
+  /// For a job that works outside the stream, and waits for that work.
+  virtual void stop_holding() = 0;
 
   /// A run that a profiler sees alone, with a named range for each step.
   virtual void profile(bool cold) = 0;

@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "harness/measure/bench.hpp"
 #include "harness/plugins/unchecked_keys.hpp"
+#include "harness/results/rounds.hpp"
 
 namespace pqbench {
 namespace {
@@ -20,9 +21,6 @@ void add_shape(Json& object, const std::optional<Shape>& shape) {
   object["block"] = shape ? Json(shape->block) : Json();
 }
 
-/// Whole nanoseconds: no clock here is finer.
-double rounded(double ns) { return std::max(1.0, std::round(ns)); }
-
 Json stage_fields(const StageMeasurement& stage) {
   Json fields{{"name", stage.name},
               {"kind", kind_name(stage.kind)},
@@ -30,20 +28,8 @@ Json stage_fields(const StageMeasurement& stage) {
   add_shape(fields, stage.shape);
   fields["registers"] = or_null(stage.registers);
   fields["shared_bytes"] = or_null(stage.shared_bytes);
-  fields["median_ns"] = stage.median_ns ? Json(rounded(*stage.median_ns)) : Json();
+  fields["median_ns"] = stage.median_ns ? Json(whole_ns(*stage.median_ns)) : Json();
   return fields;
-}
-
-void add_times(Json& row, const Samples& samples, size_t batch) {
-  const bool timed = samples.count() > 0;
-  const auto quantile = [&](double at) { return timed ? rounded(samples.quantile_ns(at)) : 1; };
-  const std::optional<double> noise = samples.noise_percent();
-  row["samples"] = only_if(timed, samples.count());
-  row["median_ns"] = only_if(timed, quantile(0.5));
-  row["min_ns"] = only_if(timed, quantile(0));
-  row["p99_ns"] = only_if(timed, quantile(0.99));
-  row["noise"] = noise ? Json(std::round(*noise * 1000) / 1000) : Json();
-  row["ops_per_s"] = only_if(timed, static_cast<double>(batch) * 1e9 / quantile(0.5));
 }
 
 void add_counts(Json& row, const std::optional<Counts>& counts) {
@@ -62,6 +48,15 @@ Json key_check(const Implementation& implementation) {
     return false;
   }
   return only_if(checks_key(*implementation.workload), true);
+}
+
+Json coins_bytes(const Spec& spec) {
+  for (const Buffer& input : spec.inputs) {
+    if (input.name == field::keygen_coins || input.name == field::encaps_coins) {
+      return input.bytes;
+    }
+  }
+  return {};
 }
 
 std::string shell_quoted(const std::string& word) {
@@ -166,7 +161,9 @@ Json make_row(const Configuration& configuration, const Settings& settings,
   row["items_verified"] = only_if(measurement.status == Status::ok, configuration.batch);
   row["pool"] = pool_size(configuration, settings);
   row["warm"] = only_if(implementation.backend == Backend::cuda, settings.warm);
-  add_times(row, measurement.samples, configuration.batch);
+  add_empty_times(row, settings);
+  row["host_ns"] = measurement.host_ns ? Json(whole_ns(*measurement.host_ns)) : Json();
+  row["held"] = only_if(measurement.status == Status::ok, or_null(measurement.is_held));
 
   const std::optional<Schedule>& schedule = measurement.schedule;
   const std::optional<Path> path = schedule ? path_of(*schedule) : std::nullopt;
@@ -180,11 +177,13 @@ Json make_row(const Configuration& configuration, const Settings& settings,
   row["keccak_permutations"] = or_null(workload.oracle.cost.keccak_permutations);
   row["multiply_adds"] = or_null(workload.oracle.cost.multiply_adds);
   row["bytes_moved"] = workload.spec.bytes_moved();
+  row["coins_bytes"] = coins_bytes(workload.spec);
   add_counts(row, measurement.counts);
   row["throttled"] = or_null(measurement.throttled);
   row["sm_clock_mhz"] = or_null(measurement.sm_clock_mhz);
   row["joules_per_op"] = or_null(measurement.joules_per_op);
-  const std::optional<Limit>& limit = measurement.limit;
+  const std::optional<Limit> limit =
+      measurement.limit && !measurement.limit->is_loose ? measurement.limit : std::nullopt;
   row["limit_ops_per_s"] = limit ? Json(std::round(limit->ops_per_s)) : Json();
   row["bound"] = limit ? Json(limit->bound) : Json();
 

@@ -26,6 +26,7 @@ Json configuration_fields(const Configuration& configuration);
 const std::vector<std::string>& identity_fields();
 std::string row_identity(const Json& row);
 
+/// Its times are null until Rounds fills them in.
 Json make_row(const Configuration& configuration, const Settings& settings,
               const Measurement& measurement);
 

@@ -28,6 +28,8 @@ struct Implementation {
   [[nodiscard]] const Spec& spec() const { return workload->spec; }
   [[nodiscard]] const Oracle& oracle() const { return workload->oracle; }
 
+  [[nodiscard]] bool is_reference() const { return backend == Backend::cpu && !origin.is_plugin(); }
+
   /// Whether its stages are kernels that we launch, and not calls to a reference or a plug-in.
   [[nodiscard]] bool has_schedule() const { return backend != Backend::cpu && !origin.is_plugin(); }
 };

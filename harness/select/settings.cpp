@@ -1,8 +1,10 @@
 #include "harness/select/settings.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
@@ -53,6 +55,23 @@ double parse_hang_limit(Text text) {
   return seconds;
 }
 
+/// It need not exist yet, but must be one that could be made.
+std::string parse_folder(Text text) {
+  namespace fs = std::filesystem;
+  if (text.empty()) {
+    throw UsageError("it needs a folder's name");
+  }
+  std::error_code ignored;
+  fs::path existing = fs::absolute(text);
+  while (!fs::exists(existing, ignored)) {
+    existing = existing.parent_path();
+  }
+  if (!fs::is_directory(existing) || access(existing.c_str(), W_OK) != 0) {
+    throw UsageError(fmt::format("{} is not a folder that can be written", existing.string()));
+  }
+  return std::string(text);
+}
+
 Json pool_value(const Settings& settings) {
   if (settings.pool == Settings::whole_batch) {
     return "all";
@@ -97,14 +116,25 @@ const std::vector<Setting> setting_table{
     {"min-time", "SECONDS", "Measure for at least this long (default: 0.02)", From::sweep, recorded,
      [](Settings& s, Text text) { s.stopping.min_time_s = parse_real_number(text); },
      [](const Settings& s) { return Json(s.stopping.min_time_s); }},
-    {"max-noise", "PERCENT",
-     "Sample until the relative standard deviation is this low (default: 1)", From::sweep, recorded,
+    {"max-noise", "PERCENT", "Sample until the spread, by the quartiles, is this low (default: 1)",
+     From::sweep, recorded,
      [](Settings& s, Text text) { s.stopping.max_noise_percent = parse_real_number(text); },
      [](const Settings& s) { return Json(s.stopping.max_noise_percent); }},
     {"timeout", "SECONDS", "Stop sampling a configuration after this long (default: 2)",
      From::sweep, recorded,
      [](Settings& s, Text text) { s.stopping.timeout_s = parse_real_number(text); },
      [](const Settings& s) { return Json(s.stopping.timeout_s); }},
+    {"repeat", "N", "Measure each configuration in N rounds, on fresh allocations (default: 1)",
+     From::sweep, recorded,
+     [](Settings& s, Text text) { s.rounds = parse_whole_number(text, 1, 1000); },
+     [](const Settings& s) { return Json(s.rounds); }},
+    {"keep-samples", nullptr, "Put every sample in its row, as samples_ns", From::sweep, recorded,
+     [](Settings& s, Text text) { s.keeps_samples = parse_switch(text); },
+     [](const Settings& s) { return Json(s.keeps_samples); }},
+    // A row's command leaves it out: it changes no result.
+    {"dump", "DIR", "Write a wrong item's inputs, expected and actual outputs into this folder",
+     From::verify, unrecorded, [](Settings& s, Text text) { s.dump = parse_folder(text); },
+     [](const Settings& /*s*/) { return Json(); }},
     {"path", "NAME",
      "latency (a warp per hash), throughput (a thread per hash) or auto (the default)",
      From::verify, recorded, [](Settings& s, Text text) { s.path = parse_path(text); },

@@ -24,6 +24,9 @@ struct Settings {
   std::optional<size_t> pool;  ///< Empty: the workload's own.
   double hang_limit_s = 60;
   StoppingRule stopping;
+  size_t rounds = 1;
+  bool keeps_samples = false;
+  std::optional<std::string> dump;  ///< The folder for wrong items.
   bool warm = false;
   bool energy = false;
   std::optional<Path> path;      ///< Empty: what suits each stage's share of the batch.

@@ -56,9 +56,14 @@ def test_no_row_passes_its_limit_and_the_simplest_come_close(pqbench, cuda):
     for row in document["results"]:
         share = row["ops_per_s"] / row["limit_ops_per_s"]
         shares[row["bound"]] = max(share, shares.get(row["bound"], 0))
-    assert all(0.5 < shares[bound] < 1.03 for bound in ("keccak", "memory", "integer", "dp2a"))
+    assert all(0.5 < shares[bound] < 1.01 for bound in ("keccak", "memory", "integer", "dp2a"))
     ceilings = json.loads(pqbench.run("limits --json").stdout)["ceilings"]
     assert ceilings == pytest.approx(document["device"]["ceilings"], rel=0.25)
+
+
+def test_a_limit_that_would_not_name_the_real_bound_is_left_out(pqbench, cuda):
+    for row in pqbench.rows("--scheme frodokem-640-aes,lac-128 --op keygen --batch 64"):
+        assert (row["status"], row["limit_ops_per_s"], row["bound"]) == ("ok", None, None)
 
 
 def test_the_first_configuration_takes_as_long_as_the_same_one_last(pqbench, cuda):

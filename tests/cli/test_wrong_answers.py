@@ -1,5 +1,7 @@
 """A harness that cannot catch a wrong kernel is worthless."""
 
+import re
+
 import pytest
 from conftest import machine
 
@@ -33,14 +35,51 @@ def test_the_last_item_of_any_batch_is_checked(faulty, backend):
     options = f"--backend {backend} --scheme toy --batch 1,7,33,65537"
     assert {row["status"] for row in faulty.rows(f"{options} --method good")} == {"ok"}
     reasons = [row["reason"] for row in faulty.rows(f"{options} --method spoils-last-item", code=1)]
-    assert reasons == [f"item {last}: output is wrong at byte 15" for last in (0, 6, 32, 65536)]
+    for reason, batch in zip(reasons, (1, 7, 33, 65537), strict=True):
+        assert reason.startswith(f"item {batch - 1}: output is wrong at byte 15: expected ")
+        assert f"; 1 of {batch} items and 1 byte differ" in reason
+
+
+def test_unwritten_outputs_are_called_so(faulty, backend):
+    (row,) = faulty.rows(f"--backend {backend} --scheme toy --method writes-nothing", code=1)
+    assert re.search(
+        r"; 67 of 67 items and 10\d\d bytes differ, all left unwritten$", row["reason"]
+    )
+
+
+@pytest.mark.parametrize("command", ["sweep -o run.json --force", "verify"])
+def test_a_wrong_item_is_dumped_and_no_dump_is_overwritten(faulty, backend, command):
+    words = f"{command} --backend {backend} --scheme toy --method spoils-last-item --scope device"
+    printed = [faulty.run(f"{words} --dump wrong/items", code=1).stdout for _ in range(2)]
+    folders = sorted((faulty.folder / "wrong/items").iterdir())
+    for text, folder in zip(printed, folders, strict=True):
+        files = {path.name: path.read_bytes() for path in folder.iterdir()}
+        word = (int.from_bytes(files["input-input.bin"], "little") + 1).to_bytes(8, "little")
+        expected, actual = files["expected-output.bin"], files["actual-output.bin"]
+        assert expected == 2 * word
+        assert actual[:15] == expected[:15]
+        assert f"expected {expected[15]:02x}, got {actual[15]:02x}" in text
+        assert f"none left unwritten; the item is in wrong/items/{folder.name}" in text
+
+
+def test_a_wrong_known_answer_is_dumped_once(faulty, backend):
+    words = f"verify --backend {backend} --op decaps --method lacks-matrix --scope device"
+    faulty.run(f"{words} --keys shared --dump wrong", code=1)
+    (folder,) = (faulty.folder / "wrong").iterdir()
+    names = {"input-sk.bin", "input-ct.bin", "expected-ss.bin", "actual-ss.bin"}
+    assert {path.name for path in folder.iterdir()} == names
+
+
+def test_a_dump_folder_that_cannot_be_made_is_refused_at_once(pqbench):
+    (pqbench.folder / "file").touch()
+    assert "file is not a folder" in pqbench.run("verify --dump file/wrong", code=2).stderr
 
 
 def test_the_last_byte_of_a_buffer_past_4_gib_is_checked(faulty, backend):
     if machine()["processor"]["memory_bytes"] < 10e9:
         pytest.skip("this needs 10 GB of memory")
     (row,) = faulty.rows(f"--backend {backend} --scheme wide-toy --batch 65539", code=1)
-    assert row["reason"] == "item 65538: output is wrong at byte 65535"
+    assert row["reason"].startswith("item 65538: output is wrong at byte 65535: ")
 
 
 def test_a_barrier_that_only_one_thread_order_needs_is_missed(faulty, emulator):

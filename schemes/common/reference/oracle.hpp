@@ -24,6 +24,8 @@ struct KatProcedure {
 struct Cost {
   std::optional<unsigned> keccak_permutations{};
   std::optional<unsigned> multiply_adds{};
+  /// AES or SHA-2 takes much of its time, and no peak is measured for those.
+  bool has_uncounted_work = false;
 };
 
 /// One item's buffers, in the spec's order.

@@ -24,20 +24,21 @@ KemReference describe(const Params& params) {
   const unsigned large = params.strip() * params.n;
   const unsigned narrow = params.strip() * n_bar;
 
-  return {.scheme = params.name(),
-          .kat = {.revision = params.is_salted ? "salted FrodoKEM" : "round-3 FrodoKEM",
-                  .other_revisions = "FrodoKEM's first two rounds have other outputs.",
-                  .keygen_draws = {params.keygen_coin_bytes()},
-                  .encaps_draws = {params.encaps_coin_bytes()}},
-          .effort = effort,
-          .keygen = std::bind_front(reference::keygen, params),
-          .encaps = std::bind_front(reference::encaps, params),
-          .decaps = std::bind_front(reference::decaps, params),
-          .keygen_cost = {1 + noise(2 * params.strip()) + matrix + key_hash, large},
-          .encaps_cost = {key_hash + encryption, large + narrow},
-          .decaps_cost = {encryption, large + 2 * narrow},
-          .matrix_permutations = matrix,
-          .key_hash_permutations = key_hash};
+  return {
+      .scheme = params.name(),
+      .kat = {.revision = params.is_salted ? "salted FrodoKEM" : "round-3 FrodoKEM",
+              .other_revisions = "FrodoKEM's first two rounds have other outputs.",
+              .keygen_draws = {params.keygen_coin_bytes()},
+              .encaps_draws = {params.encaps_coin_bytes()}},
+      .effort = effort,
+      .keygen = std::bind_front(reference::keygen, params),
+      .encaps = std::bind_front(reference::encaps, params),
+      .decaps = std::bind_front(reference::decaps, params),
+      .keygen_cost = {1 + noise(2 * params.strip()) + matrix + key_hash, large, params.uses_aes},
+      .encaps_cost = {key_hash + encryption, large + narrow, params.uses_aes},
+      .decaps_cost = {encryption, large + 2 * narrow, params.uses_aes},
+      .matrix_permutations = matrix,
+      .key_hash_permutations = key_hash};
 }
 
 /// S' * A, with A in memory.

@@ -27,9 +27,9 @@ KemReference describe(const Params& params) {
           .keygen = std::bind_front(reference::keygen, params),
           .encaps = std::bind_front(reference::encaps, params),
           .decaps = std::bind_front(reference::decaps, params),
-          .keygen_cost = {.multiply_adds = product},
-          .encaps_cost = {.multiply_adds = product + carried},
-          .decaps_cost = {.multiply_adds = product + 2 * carried}};
+          .keygen_cost = {.multiply_adds = product, .has_uncounted_work = true},
+          .encaps_cost = {.multiply_adds = product + carried, .has_uncounted_work = true},
+          .decaps_cost = {.multiply_adds = product + 2 * carried, .has_uncounted_work = true}};
 }
 
 /// A codeword with 0 to t errors, in turn. Honest ciphertexts seldom have even one.

@@ -56,6 +56,7 @@ TEST_CASE("energy is the power between steps of the counter, times a run's lengt
 TEST_CASE("the limit is set by the peak that an item meets first", "[gpu]") {
   const Peaks peaks{.keccak = 4.4e9,
                     .memory = 3e12,
+                    .read = 3.2e12,
                     .copy = 50e9,
                     .copy_both_ways = 40e9,
                     .int32 = 16e12,
@@ -88,7 +89,7 @@ TEST_CASE("the limit is set by the peak that an item meets first", "[gpu]") {
   constexpr double products = 9 * 256 * 256;
   check(matvec("schoolbook"), false, "integer", 16e12 / products);
   check(matvec("dp2a"), false, "dp2a", 32e12 / products);
-  check(matvec("tensor"), false, "memory", 3e12 / (9 * 512 + 3 * 256 + 3 * 512));
+  check(matvec("tensor"), false, "memory", 1 / (2 * 3 * 512 / 3e12 + (6 * 512 + 3 * 256) / 3.2e12));
   check(matvec("tensor"), true, "tensor", 600e12 / (2 * products));
   check({{"scheme", "cyclic-1024"}, {"method", "tensortru"}}, false, "tensor",
         300e12 / (1024 * 1024));
