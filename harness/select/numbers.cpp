@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+#include <cctype>
 #include <charconv>
 #include <cmath>
+#include <optional>
 
 #include "base/errors.hpp"
 #include "base/names.hpp"
@@ -19,6 +22,81 @@ template <class Number>
 bool read_all(std::string_view text, Number& value) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   return error == std::errc() && end == text.end();
+}
+
+using Whole = std::optional<uint64_t>;
+
+constexpr std::string_view digits = "0123456789";
+
+Whole read_digits(std::string_view text) {
+  uint64_t value = 0;
+  return read_all(text, value) ? Whole(value) : std::nullopt;
+}
+
+/// value * base^exponent, unless that overflows.
+Whole times_power(Whole value, Whole base, Whole exponent) {
+  if (!value || !base || !exponent || *exponent > 64) {
+    return std::nullopt;
+  }
+  for (uint64_t i = 0; i < *exponent; ++i) {
+    if (__builtin_mul_overflow(*value, *base, &*value)) {
+      return std::nullopt;
+    }
+  }
+  return value;
+}
+
+/// A decimal such as 1.5 times base^exponent, if that is whole. A double would round a seed.
+Whole scale(std::string_view decimal, uint64_t base, Whole exponent) {
+  std::string figures(decimal);
+  size_t places = 0;
+  if (const size_t point = figures.find('.'); point != std::string::npos) {
+    places = figures.erase(point, 1).size() - point;
+  }
+  const Whole scaled = times_power(read_digits(figures), base, exponent);
+  const Whole divisor = times_power(1, 10, places);
+  return scaled && divisor && *scaled % *divisor == 0 ? Whole(*scaled / *divisor) : std::nullopt;
+}
+
+Whole read_whole(std::string_view text) {
+  const size_t end = text.find_first_not_of("0123456789.");
+  if (end == std::string_view::npos) {
+    return read_digits(text);  // So not 1.000, which some write for a thousand.
+  }
+  const std::string_view head = text.substr(0, end);
+  const std::string_view tail = text.substr(end + 1);
+  const auto sign = static_cast<char>(std::tolower(static_cast<uint8_t>(text[end])));
+  if (sign == '^') {
+    return times_power(1, read_digits(head), read_digits(tail));
+  }
+  if (sign == 'e') {
+    return scale(head, 10, read_digits(tail.substr(tail.starts_with('+') ? 1 : 0)));
+  }
+  const size_t unit = std::string_view("kmg").find(sign);
+  return unit != std::string_view::npos && tail.empty() ? scale(head, 1024, unit + 1)
+                                                        : std::nullopt;
+}
+
+size_t digits_at(std::string_view text, size_t start) {
+  return std::min(text.find_first_not_of(digits, start), text.size()) - start;
+}
+
+/// Whether one of `separators` stands at `at`, before just three digits.
+bool starts_group(std::string_view text, size_t at, std::string_view separators) {
+  return at < text.size() && separators.find(text[at]) != std::string_view::npos &&
+         digits_at(text, at + 1) == 3;
+}
+
+std::string separator_hint(std::string_view text) {
+  const size_t at = digits_at(text, 0);
+  return at > 0 && starts_group(text, at, ",._' ")
+             ? fmt::format("; leave out the thousands separator '{}'", text[at])
+             : "";
+}
+
+/// 2^n or 3 * 2^n. No two values that anyone sweeps make one when they are written together.
+bool is_round_size(uint64_t number) {
+  return std::has_single_bit(number % 3 == 0 ? number / 3 : number);
 }
 
 Amount parse_amount(std::string_view text, bool allow_sm) {
@@ -76,19 +154,53 @@ std::vector<Amount> parse_amounts(std::string_view text, bool allow_sm) {
   return amounts;
 }
 
-uint64_t parse_whole_number(std::string_view text, uint64_t least, uint64_t most) {
-  uint64_t value = 0;
-  if (!read_all(text, value) || value < least || value > most) {
-    throw UsageError(
-        fmt::format("'{:.60}' is not a whole number from {} to {}", text, least, most));
+void refuse_thousands(std::string_view list, bool may_be_large) {
+  constexpr size_t max_groups = 4;  // As many as `max_amount` has.
+  for (size_t start = list.find_first_of(digits); start != std::string_view::npos;
+       start = list.find_first_of(digits, start + digits_at(list, start))) {
+    size_t end = start + digits_at(list, start);
+    std::string joined(list.substr(start, end - start));
+    // The digits after x, e, ^ or a point are no value of their own.
+    const bool could_lead =
+        joined.size() <= 3 &&
+        (start == 0 || std::string_view(",: ").find(list[start - 1]) != std::string_view::npos);
+    bool has_zero = false;
+    for (size_t group = 0; group < max_groups && starts_group(list, end, ","); ++group) {
+      has_zero |= list[end + 1] == '0';
+      joined += list.substr(end + 1, 3);
+      end += 4;
+      const bool is_round =
+          may_be_large && could_lead && is_round_size(read_digits(joined).value_or(0));
+      if (is_round || (has_zero && !starts_group(list, end, ","))) {
+        throw UsageError(
+            fmt::format("'{:.60}' looks like one number with the thousands separator ',', but a "
+                        "comma separates "
+                        "values. Write {:.60}{}",
+                        list.substr(start, end - start), joined,
+                        has_zero ? "" : ", or for several values put a space after the comma"));
+      }
+    }
   }
-  return value;
+}
+
+uint64_t parse_whole_number(std::string_view text, uint64_t least, uint64_t most) {
+  const Whole value = read_whole(text);
+  if (!value || *value < least || *value > most) {
+    const std::string hint = separator_hint(text);
+    throw UsageError(fmt::format("'{:.60}' is not a whole number from {} to {}{}", text, least,
+                                 most,
+                                 value || !hint.empty() ? hint : ", such as 64, 1k, 1e6 or 2^16"));
+  }
+  return *value;
 }
 
 double parse_real_number(std::string_view text) {
   double value = 0;
   if (!read_all(text, value) || !std::isfinite(value) || value < 0) {
-    throw UsageError(fmt::format("'{:.60}' is not a number from 0 up", text));
+    const bool has_separator = text.find_first_of(",_' ") != std::string_view::npos;
+    throw UsageError(
+        fmt::format("'{:.60}' is not a number from 0 up{}", text,
+                    has_separator ? "; write it as 1000.5, with no other separator" : ""));
   }
   return value;
 }

@@ -29,9 +29,14 @@ struct Amount {
 /// `auto`, `64`, `68:272:68` or `64:65536:x4`; and `2sm` or `1sm:8sm:x2` if `allow_sm`.
 std::vector<Amount> parse_amounts(std::string_view text, bool allow_sm);
 
+/// Refuses a comma list that is more likely a number with thousands separators: 1,024, whose second
+/// value would start with a zero, and if `may_be_large` 65,536, which would be a round size.
+void refuse_thousands(std::string_view list, bool may_be_large);
+
+/// `65536`, `64k`, `1.5M`, `1e6` or `2^16`. k, M and G are powers of 1,024, in either case.
 uint64_t parse_whole_number(std::string_view text, uint64_t least, uint64_t most);
 
-/// Finite, and not negative.
+/// Finite, and not negative. It takes no k or M, since a time of `1m` would read as a minute.
 double parse_real_number(std::string_view text);
 
 /// The pieces between separators, trimmed.

@@ -28,10 +28,32 @@ TEST_CASE("ranges include both ends", "[numbers]") {
   CHECK(expanded("Auto") == "auto");
 }
 
+TEST_CASE("a number takes a binary suffix, an exponent or a power", "[numbers]") {
+  CHECK(expanded("1k") == "1024");
+  CHECK(expanded("64K") == "65536");
+  CHECK(expanded("1.5M") == "1572864");
+  CHECK(expanded("1g") == "1073741824");
+  CHECK(expanded("1e6") == "1000000");
+  CHECK(expanded("2.5E+3") == "2500");
+  CHECK(expanded("2^16") == "65536");
+  CHECK(expanded("1k:2^14:x2^2") == "1024 4096 16384");
+  CHECK(expanded("1k:3k:1k") == "1024 2048 3072");
+  CHECK(expanded("2^3sm") == "8sm");
+  CHECK(parse_whole_number("9007199254740993e1", 0, UINT64_MAX) == 90071992547409930);
+}
+
+TEST_CASE("a number that is not whole, or overflows, is refused", "[numbers]") {
+  for (const char* text : {"k", "1kk", "1kb", "0.3k", "1.000", "1.2.5k", "1e", "e3", "1e-3",
+                           "1.25e1", "1e20", "2^64", "2^", "^2", "2^2^2", "17179869184G"}) {
+    CAPTURE(text);
+    CHECK_THROWS_AS(parse_whole_number(text, 0, UINT64_MAX), UsageError);
+  }
+}
+
 TEST_CASE("a range that is empty, endless or malformed is refused", "[numbers]") {
   for (const char* text :
-       {"", "0", "-1", "1.5", "1e3", "x", "sm", "5:1", "1:5:0", "1:5:x1", "1::2", "1:2:3:4",
-        "1sm:8", "1:8:2sm", "1:9999999999", "99999999999999999999", "*"}) {
+       {"", "0", "-1", "1.5", "x", "sm", "5:1", "1:5:0", "1:5:x1", "1::2", "1:2:3:4", "1sm:8",
+        "1:8:2sm", "1:9999999999", "99999999999999999999", "*"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(parse_amounts(text, true), UsageError);
   }
