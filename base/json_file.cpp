@@ -9,6 +9,25 @@
 namespace pqbench {
 namespace {
 
+/// For the two slips with commas that the parser's words hide. It has read `position` characters.
+const char* comma_hint(std::string_view text, size_t position) {
+  const size_t comma = text.substr(0, position).rfind(',');
+  if (comma == std::string_view::npos || comma == 0) {
+    return "";
+  }
+  const std::string_view since = trim(text.substr(comma + 1, position - comma - 1));
+  if (since == "}" || since == "]") {
+    return "; remove the trailing comma";
+  }
+  const auto are_digits = [](std::string_view part) {
+    return part.find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  const bool is_in_number = comma + 4 <= text.size() && position <= comma + 4 &&
+                            are_digits(text.substr(comma - 1, 1)) &&
+                            are_digits(text.substr(comma + 1, 3));
+  return is_in_number ? "; leave out the thousands separator ','" : "";
+}
+
 /// A pass over the text that knows where it is, as the parser's own does not. It refuses what the
 /// parser would accept too readily, and can stop at a chosen value to blame it.
 class Scanner final : public Json::json_sax_t {
@@ -51,12 +70,13 @@ class Scanner final : public Json::json_sax_t {
     return true;
   }
 
-  bool parse_error(size_t /*position*/, const std::string& /*token*/,
+  bool parse_error(size_t position, const std::string& /*token*/,
                    const Json::exception& error) override {
     // The library's message starts with its own code and position, and may end in a whole token.
     std::string_view cause = error.what();
     cause.remove_prefix(cause.find(cause.find(": ") == std::string_view::npos ? "] " : ": ") + 2);
-    fail(fmt::format("not valid JSON: {:.200}", cause.substr(0, cause.find("; last read"))));
+    fail(fmt::format("not valid JSON: {:.200}{}", cause.substr(0, cause.find("; last read")),
+                     comma_hint(file_.text, position)));
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <numeric>
 #include <utility>
@@ -20,6 +21,44 @@ std::string normalise(std::string_view name) {
     }
   }
   return normal;
+}
+
+/// Other programs' words for ours. Spelling alone would take `gpu` for `cpu`.
+struct Synonyms {
+  std::string_view ours;
+  std::string_view theirs;  ///< Normalised, with a space on each side of each.
+};
+
+constexpr std::array synonyms{
+    Synonyms{"cuda", " gpu nvidia device "},
+    Synonyms{"cpu", " host ref reference "},
+    Synonyms{"emulator", " emulate emulated emulation sim simulator "},
+    Synonyms{"device", " gpu cuda "},
+    Synonyms{"host", " cpu "},
+    Synonyms{"reference", " cpu "},
+    Synonyms{"keygen", " keypair genkey generate keygeneration "},
+    Synonyms{"encaps", " enc encap encapsulate encapsulation "},
+    Synonyms{"decaps", " dec decap decapsulate decapsulation "},
+    Synonyms{"pkeenc", " encrypt encryption "},
+    Synonyms{"pkedec", " decrypt decryption "},
+    Synonyms{"intt", " invntt inversentt nttinverse "},
+    Synonyms{"tensor", " tensorcore tensorcores "},
+    Synonyms{"shared", " same single fixed "},
+    Synonyms{"distinct", " unique different "},
+    Synonyms{"scheme", " alg algorithm kem "},
+    Synonyms{"op", " operation "},
+    Synonyms{"batch", " batchsize items "},
+    Synonyms{"block", " threads blocksize "},
+    Synonyms{"grid", " blocks gridsize "},
+    Synonyms{"sweep", " run bench benchmark "},
+    Synonyms{"verify", " check test "},
+    Synonyms{"compare", " diff "},
+};
+
+bool means(const std::string& typed, std::string_view name) {
+  return std::ranges::any_of(synonyms, [&](const Synonyms& entry) {
+    return entry.ours == name && entry.theirs.find(" " + typed + " ") != std::string_view::npos;
+  });
 }
 
 /// Levenshtein's.
@@ -52,7 +91,8 @@ std::string unknown_name_message(std::string_view kind, std::string_view typed,
   for (const std::string& name : known) {
     const std::string candidate = normalise(name);
     const bool is_part = normal.size() > 2 && candidate.find(normal) != std::string::npos;
-    const size_t distance = is_part ? 1 : edit_distance(normal, candidate);
+    const size_t by_spelling = is_part ? 1 : edit_distance(normal, candidate);
+    const size_t distance = means(normal, candidate) ? 0 : by_spelling;
     if (distance < least) {
       least = distance;
       nearest.clear();
