@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/parallel.hpp"
+#include "harness/worker/strays.hpp"
 
 namespace pqbench {
 namespace {
@@ -40,6 +41,7 @@ struct Call {
                               .stream = entry->place == PQBENCH_DEVICE ? stream : nullptr};
     const char* reason = nullptr;
     const int status = entry->run(entry->context, &batch, &reason);
+    exit_if_stray();
     if (status == PQBENCH_OK) {
       return;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "base/json.hpp"
@@ -20,6 +21,13 @@ struct Tasks {
 
 /// False if SIGINT, SIGTERM or SIGHUP cut it short.
 bool run_in_worker(const Tasks& tasks, double hang_limit_s);
+
+/// Runs one job in a worker, and gives the reason if it fails. Stop signals act as before once it
+/// is over. Throws Interrupted if one came.
+std::optional<std::string> run_aside(const std::function<void()>& job, double hang_limit_s);
+
+/// Writes out what C's and C++'s streams hold.
+void flush_streams();
 
 /// JSON on one line. Bytes that are not UTF-8, as a file's name may hold, are replaced.
 std::string to_line(const Json& value);
