@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <fstream>
 
 #include "base/errors.hpp"
 #include "base/json_file.hpp"
@@ -83,6 +84,44 @@ void check_row(const JsonFile& file, const Json& row) {
   }
 }
 
+/// Whether it is the start of a JSON value, and no more.
+bool ends_early(std::string_view text) {
+  try {
+    std::ignore = Json::parse(text, [](auto&&...) { return false; });
+  } catch (const Json::parse_error& error) {
+    return error.byte > text.size();
+  } catch (const Json::exception&) {
+    return false;
+  }
+  return false;
+}
+
+/// Takes a line off `rest`, and gives it unless a crash spoiled it. After a power cut, a file may
+/// have its new length, and zeros where its last bytes should be.
+std::string_view take_sound_line(std::string_view& rest) {
+  const size_t end = rest.find('\n');
+  const std::string_view whole = rest.substr(0, end);
+  rest.remove_prefix(std::min(whole.size() + 1, rest.size()));
+  const std::string_view line = trim(whole.substr(0, whole.find('\0')));
+  if (end == std::string_view::npos || whole.find('\0') != std::string_view::npos) {
+    return line.ends_with('}') && Json::accept(line) ? line : "";
+  }
+  constexpr std::string_view filler{" \t\r\n\0", 5};
+  const bool is_last = !line.empty() && rest.find_first_not_of(filler) == std::string_view::npos;
+  return is_last && ends_early(line) ? "" : line;
+}
+
+/// Unlike a TextFile, it may hold zero bytes.
+std::string journal_bytes(const std::filesystem::path& path) {
+  std::string bytes(checked_document_size(path), '\0');
+  std::ifstream stream(path, std::ios::binary);
+  if (bytes.empty() || !stream) {
+    return TextFile::read(path, max_document_bytes).text;  // It reads a pipe, or names the cause.
+  }
+  bytes.resize(stream.read(bytes.data(), bytes.size()).gcount());
+  return bytes;
+}
+
 }  // namespace
 
 Json start_document(const std::vector<std::string>& argv, const Settings& settings,
@@ -139,14 +178,19 @@ Json parse_document(TextFile file) {
 }
 
 std::optional<Json> parse_journal(std::string name, std::string_view text) {
-  const size_t end = text.rfind('\n');
-  if (end == std::string_view::npos || trim(text.substr(0, end)).empty()) {
-    return std::nullopt;
-  }
   // As one array whose elements keep their lines, so that a failure names the right one.
   std::string array = "[";
-  for (const char c : text.substr(0, end)) {
-    array += c == '\n' ? ",\n" : std::string_view(&c, 1);
+  const char* separator = "";
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  while (!text.empty()) {
+    if (const std::string_view line = take_sound_line(text); !line.empty()) {
+      array.append(std::exchange(separator, ",")).append(line);
+    }
+    array += text.empty() ? "" : "\n";
+  }
+  if (*separator == '\0') {
+    return std::nullopt;
   }
   const JsonFile parsed(TextFile::from_bytes(std::move(name), array + "]"));
   const Json& lines = parsed.root();
@@ -160,14 +204,27 @@ std::optional<Json> parse_journal(std::string name, std::string_view text) {
   return document;
 }
 
-Json read_document(const std::filesystem::path& path) {
-  TextFile file = TextFile::read(path, max_document_bytes);
-  if (path.extension() != journal_suffix) {
-    return parse_document(std::move(file));
+size_t checked_document_size(const std::filesystem::path& path) {
+  std::error_code no_size;
+  const size_t size = std::filesystem::file_size(path, no_size);
+  if (!no_size && size > max_document_bytes) {
+    throw UsageError(
+        fmt::format("{}: larger than {} MiB", path.string(), max_document_bytes >> 20));
   }
-  std::optional<Json> document = parse_journal(file.name, file.text);
+  return no_size ? 0 : size;
+}
+
+std::optional<Json> read_journal(const std::filesystem::path& path) {
+  return parse_journal(path.string(), journal_bytes(path));
+}
+
+Json read_document(const std::filesystem::path& path) {
+  if (path.extension() != journal_suffix) {
+    return parse_document(TextFile::read(path, max_document_bytes));
+  }
+  std::optional<Json> document = read_journal(path);
   if (!document) {
-    file.fail(1, "the journal is empty");
+    throw UsageError(fmt::format("{}:1: the journal is empty", path.string()));
   }
   return std::move(*document);
 }

@@ -34,8 +34,14 @@ std::string journal_text(const Json& document);
 /// These three check every field that pqbench goes on to read, and throw UsageError.
 Json parse_document(TextFile file);
 
-/// A last line that was cut short is dropped. Empty if that was the first.
+/// Blank lines are dropped, and so are lines that a crash cut short or filled with zero bytes.
+/// Empty if no other is left.
 std::optional<Json> parse_journal(std::string name, std::string_view text);
+
+std::optional<Json> read_journal(const std::filesystem::path& path);
+
+/// 0 for a pipe, or a file that cannot be read. Throws UsageError past `max_document_bytes`.
+size_t checked_document_size(const std::filesystem::path& path);
 
 /// A result file, or a journal, which is known by its suffix.
 Json read_document(const std::filesystem::path& path);

@@ -78,6 +78,19 @@ void write_result_file(const fs::path& path, IfExists if_exists, const Json& doc
   }
 }
 
+std::optional<Json> read_earlier_run(const fs::path& path) {
+  const fs::path target = checked_target(path, IfExists::resume);
+  if (std::error_code ignored; fs::is_regular_file(journal_of(target), ignored)) {
+    if (std::optional<Json> journal = read_journal(journal_of(target))) {
+      return journal;
+    }
+  }
+  if (!is_there(target)) {
+    return std::nullopt;
+  }
+  return parse_document(TextFile::read(target, max_document_bytes));
+}
+
 ResultFile::ResultFile(const fs::path& path, IfExists if_exists, Json& document)
     : path_(checked_target(path, if_exists)),
       journal_path_(journal_of(path_)),
@@ -104,10 +117,7 @@ ResultFile::ResultFile(const fs::path& path, IfExists if_exists, Json& document)
 
 /// A journal is newer than the file beside it, and starts with any rows resumed from that.
 std::optional<Json> ResultFile::read_earlier() const {
-  if (claim_.size() > max_document_bytes) {
-    throw UsageError(
-        fmt::format("{}: larger than {} MiB", journal_path_.string(), max_document_bytes >> 20));
-  }
+  checked_document_size(journal_path_);
   if (std::optional<Json> journal = parse_journal(journal_path_.string(), claim_.read())) {
     return journal;
   }

@@ -17,6 +17,9 @@ std::filesystem::path default_result_path(const std::optional<Shard>& shard);
 /// Writes a finished document in one step.
 void write_result_file(const std::filesystem::path& path, IfExists if_exists, const Json& document);
 
+/// What --resume would go on from at this path, if anything. It changes and locks nothing.
+std::optional<Json> read_earlier_run(const std::filesystem::path& path);
+
 /// Rows go to FILE.journal as they finish, a line each. FILE appears whole at the end, or not at
 /// all.
 class ResultFile {
