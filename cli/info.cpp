@@ -10,10 +10,11 @@ namespace pqbench::cli {
 namespace {
 
 void print_section(const std::string& title, const Json& fields) {
-  fmt::print("{}\n", title);
+  print(fmt::format("{}\n", title));
   for (const auto& [key, value] : fields.items()) {
     if (!value.is_null()) {
-      fmt::print("  {:<20}{}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
+      print(fmt::format("  {:<20}{}\n", key,
+                        value.is_string() ? value.get<std::string>() : value.dump()));
     }
   }
 }
@@ -35,14 +36,14 @@ Exit info(const Arguments& arguments) {
 
   if (arguments.json) {
     const Json document{{"devices", gpus}, {"processor", processor}, {"build", build_fields()}};
-    fmt::print("{}\n", document.dump(2));
+    print(document.dump(2) + "\n");
     return code;
   }
   for (size_t index = 0; index < gpus.size(); ++index) {
     print_section(fmt::format("GPU {}", index), gpus[index]);
   }
   if (gpus.empty() && code == Exit::ok) {
-    fmt::print("No NVIDIA GPU or driver: the default back end is cpu\n");
+    print("No NVIDIA GPU or driver: the default back end is cpu\n");
   }
   print_section("Processor", processor);
   print_section("Build", build_fields());

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
@@ -12,7 +10,7 @@ Exit limits(const Arguments& arguments) {
   settings.backend = Backend::cuda;
   const Json gpu = find_machine(settings, Survey::full).device;
   if (arguments.json) {
-    fmt::print("{}\n", gpu.dump(2));
+    print(gpu.dump(2) + "\n");
     return Exit::ok;
   }
   std::vector<Json> table;
@@ -22,7 +20,7 @@ Exit limits(const Arguments& arguments) {
                      {"peak", rate.is_null() ? Json() : Json(format_rate(rate))},
                      {"unit", field.unit}});
   }
-  fmt::print("{}", format_table(table));
+  print(format_table(table));
   return Exit::ok;
 }
 

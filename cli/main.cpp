@@ -1,5 +1,7 @@
 // The command line. This is the only file that sees CLI11, which is slow to compile.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -8,6 +10,8 @@
 #include "base/errors.hpp"
 #include "base/names.hpp"
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "harness/plugins/library.hpp"
 #include "harness/plugins/plugins.hpp"
 #include "harness/results/build_info.hpp"
 #include "harness/select/config.hpp"
@@ -146,7 +150,7 @@ class CommandLine {
   Exit run() {
     const std::vector<std::string>& argv = arguments_.argv;
     if (argv.size() < 2) {
-      fmt::print(stderr, "{}", app_.help());
+      print_aside(app_.help());
       return Exit::usage;
     }
     const auto command = commands_.find(argv[1]);
@@ -162,7 +166,7 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       throw UsageError(fmt::format("{}; see --help", error.what()));
     }
-    std::ranges::for_each(arguments_.plugins, load_plugin);
+    load_plugins();
     return commands_.at(app_.get_subcommands().front()->get_name())(arguments_);
   }
 
@@ -172,6 +176,17 @@ class CommandLine {
   CLI::App& add(const char* name, const char* summary, Command command, const char* footer) {
     commands_[name] = command;
     return *app_.add_subcommand(name, summary)->footer(footer);
+  }
+
+  /// A config file may name a plug-in's values, so it is read later, and its limit is not known.
+  void load_plugins() {
+    Settings settings;
+    if (const auto flag = arguments_.flags.find("hang-limit"); flag != arguments_.flags.end()) {
+      settings.set(flag->first, flag->second);
+    }
+    for (const std::string& plugin : arguments_.plugins) {
+      load_plugin(plugin, settings.hang_limit_s);
+    }
   }
 
   void add_axes_and_settings(CLI::App& command, Setting::From level) {
@@ -189,7 +204,16 @@ class CommandLine {
           ->type_name(value_name);
     };
     const auto add_axis = [&](const auto& axis) {
-      add_flag(axis.name, axis.help, "LIST")->join(',')->group("Axes");
+      // With the space, `--batch 32 --batch 768` does not read as 32,768.
+      const auto store = [this, name = axis.name](const std::vector<std::string>& lists) {
+        arguments_.flags[name] = fmt::format("{}", fmt::join(lists, ", "));
+      };
+      command
+          .add_option_function<std::vector<std::string>>(fmt::format("--{}", axis.name), store,
+                                                         axis.help)
+          ->type_name("LIST")
+          ->allow_extra_args(false)
+          ->group("Axes");
     };
     std::ranges::for_each(name_axes, add_axis);
     add_axis(implementation_axis);
@@ -241,13 +265,36 @@ class CommandLine {
 };
 
 Exit report(const std::exception& error, Exit code) {
-  std::ignore = std::fprintf(stderr, "pqbench: %s\n", error.what());
+  notice(error.what());
   return code;
+}
+
+/// It allocates nothing.
+Exit report_lack_of_memory() {
+  std::ignore = std::fputs("pqbench: out of memory\n", stderr);
+  return Exit::device;
+}
+
+/// Destroying a JSON value allocates, so a lack of memory can strike where nothing may throw.
+void survive_lack_of_memory() {
+  static const std::terminate_handler usual = std::set_terminate([] {
+    try {
+      if (const std::exception_ptr error = std::current_exception()) {
+        std::rethrow_exception(error);
+      }
+    } catch (const std::bad_alloc&) {
+      _exit(static_cast<int>(report_lack_of_memory()));
+    } catch (...) {
+      usual();
+    }
+    usual();
+  });
 }
 
 Exit run(int argc, char** argv) {
   // A limit on file size is then an error like a full disk, not the end of the process.
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  survive_lack_of_memory();
   try {
     const Exit code = CommandLine({argv, argv + argc}).run();
     if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && code == Exit::ok) {
@@ -258,6 +305,8 @@ Exit run(int argc, char** argv) {
     return Exit::interrupted;
   } catch (const UsageError& error) {
     return report(error, Exit::usage);
+  } catch (const std::bad_alloc&) {
+    return report_lack_of_memory();
   } catch (const std::exception& error) {
     return report(error, Exit::device);
   }
@@ -266,4 +315,8 @@ Exit run(int argc, char** argv) {
 }  // namespace
 }  // namespace pqbench::cli
 
-int main(int argc, char** argv) { return static_cast<int>(pqbench::cli::run(argc, argv)); }
+int main(int argc, char** argv) {
+  const int code = static_cast<int>(pqbench::cli::run(argc, argv));
+  pqbench::exit_if_libraries_are_open(code);
+  return code;
+}

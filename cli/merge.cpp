@@ -5,14 +5,33 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/host_memory.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "harness/measure/sweep.hpp"
 #include "harness/results/result_file.hpp"
 
 namespace pqbench::cli {
+namespace {
+
+/// Before any is read: past a container's or a job's limit, the process is killed without a word.
+void check_sizes(const std::vector<std::string>& paths) {
+  constexpr size_t memory_per_byte = 5;  // The least that the text, its values and the output take.
+  size_t total = 0;
+  for (const std::string& path : paths) {
+    total += checked_document_size(path);
+  }
+  if (const size_t usable = usable_memory(); memory_per_byte * total > usable) {
+    throw UsageError(
+        fmt::format("merging these files takes over {} MiB of memory, and there are {}",
+                    memory_per_byte * total >> 20, usable >> 20));
+  }
+}
+
+}  // namespace
 
 Exit merge(const Arguments& arguments) {
+  check_sizes(arguments.files);
   std::vector<Part> parts;
   parts.reserve(arguments.files.size());
   for (const std::string& path : arguments.files) {
@@ -30,7 +49,7 @@ Exit merge(const Arguments& arguments) {
 
   const std::string& path = *arguments.output;
   if (path == "-") {
-    fmt::print("{}", document_text(merged.document));
+    print(document_text(merged.document));
   } else {
     write_result_file(path, arguments.force ? IfExists::overwrite : IfExists::refuse,
                       merged.document);

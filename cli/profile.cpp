@@ -13,14 +13,15 @@ namespace pqbench::cli {
 namespace {
 
 Configuration only_configuration(const Request& request) {
-  const std::vector<Configuration> selected = expand(request, Backend::cuda, Omitted::defaults);
+  const std::vector<Configuration> selected =
+      announce_selection(request, Backend::cuda, Omitted::defaults);
   if (request.settings.backend.value_or(Backend::cuda) != Backend::cuda ||
       selected.front().implementation->backend != Backend::cuda) {
     throw UsageError("profile is for the cuda back end");
   }
   if (selected.size() > 1) {
     throw UsageError(fmt::format(
-        "profile takes one configuration, and these axes give {}, such as\n  {}\n  {}\nName more "
+        "profile takes one configuration, and these axes give {}, such as\n  {}\n  {}\n  Name more "
         "axes; `pqbench sweep --dry-run` shows them all",
         selected.size(), describe_row(configuration_fields(selected.front())),
         describe_row(configuration_fields(selected.back()))));
@@ -35,7 +36,7 @@ Exit run_once(const Configuration& configuration, const Settings& settings) {
       std::array{configuration}, settings, Purpose::profile, [&](const Json& row) {
         tally.add(row["status"]);
         if (row["reason"].is_null()) {
-          fmt::print("{}", format_table(row["stages"]));
+          print(format_table(row["stages"]));
         }
         notice(
             fmt::format("{}: {}", describe_row(row),

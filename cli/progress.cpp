@@ -1,29 +1,14 @@
 #include "cli/progress.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <cstdio>
+#include <algorithm>
 
 namespace pqbench::cli {
 namespace {
 
 constexpr size_t bar_width = 20;
-constexpr const char* clear_line = "\r\033[K";
-
-/// A closed terminal or pipe must not end a sweep, so failures are ignored.
-void write_to_stderr(const std::string& text) {
-  const auto previous = std::signal(SIGPIPE, SIG_IGN);
-  std::ignore = std::fputs(text.c_str(), stderr);
-  std::ignore = std::signal(SIGPIPE, previous);
-}
-
-size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
 
 }  // namespace
 
@@ -59,13 +44,13 @@ Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
   if (on_terminal_) {
-    write_to_stderr(clear_line);
+    redraw_line("");
   }
 }
 
 void Progress::show(size_t done, size_t total, std::string_view latest) const {
   if (!on_terminal_) {
-    write_to_stderr(done == 0 ? "" : fmt::format("[{}/{}] {}\n", done, total, latest));
+    print_aside(done == 0 ? "" : fmt::format("[{}/{}] {}\n", done, total, printable(latest)));
     return;
   }
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
@@ -76,10 +61,18 @@ void Progress::show(size_t done, size_t total, std::string_view latest) const {
                                             static_cast<double>(done));
     line += fmt::format("  {}:{:02} left  {}", left_s / 60, left_s % 60, latest);
   }
-  write_to_stderr(clear_line + line.substr(0, terminal_width() - 1));
+  redraw_line(line);
 }
 
-void notice(std::string_view text) { write_to_stderr(fmt::format("pqbench: {}\n", text)); }
+void announce_omissions(const Request& request, const Chooser& chooser) {
+  std::ranges::for_each(find_omissions(request, chooser), notice);
+}
+
+std::vector<Configuration> announce_selection(const Request& request, Backend backend,
+                                              Omitted omitted) {
+  announce_omissions(request, {run_selector(backend), omitted});
+  return expand(request, backend, omitted);
+}
 
 Machine announce_machine(const Settings& settings, Survey survey) {
   Machine machine = find_machine(settings, survey);

@@ -4,8 +4,9 @@
 #include <chrono>
 #include <string_view>
 
+#include "cli/terminal.hpp"
 #include "harness/results/machine.hpp"
-#include "harness/select/configurations.hpp"
+#include "harness/select/omissions.hpp"
 
 namespace pqbench::cli {
 
@@ -24,7 +25,12 @@ class Progress {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-void notice(std::string_view text);
+/// A notice for each plug-in and value that selects nothing.
+void announce_omissions(const Request& request, const Chooser& chooser);
+
+/// `expand`, after those notices.
+std::vector<Configuration> announce_selection(const Request& request, Backend backend,
+                                              Omitted omitted);
 
 /// find_machine, with a notice if it fell back to the CPU.
 Machine announce_machine(const Settings& settings, Survey survey = Survey::brief);

@@ -20,17 +20,29 @@ Request read_request(const Arguments& arguments) {
   return make_request(arguments.config || has_axis ? arguments.config : "quick", arguments.flags);
 }
 
-Exit print_configurations(const Request& request, const Shard& shard) {
-  // A named back end need not be here: a login node may prepare a cluster's sweep.
-  const std::optional<Backend> named = request.settings.backend;
+/// What --resume would go on from, if -o names it.
+std::optional<Json> earlier_run(const Arguments& arguments) {
+  return arguments.resume && arguments.output ? read_earlier_run(*arguments.output) : std::nullopt;
+}
+
+Exit print_configurations(const Arguments& arguments, const Request& request,
+                          const std::optional<Shard>& shard) {
+  // A named back end need not be here, nor an earlier run's: a login node may prepare a cluster's
+  // sweep.
+  const std::optional<Json> earlier = earlier_run(arguments);
+  std::optional<Backend> named = request.settings.backend;
+  named = earlier && !named ? default_backend_of(*earlier) : named;
   const Backend backend = named ? *named : announce_machine(request.settings).backend;
+  const std::vector<Configuration> whole = announce_selection(request, backend, Omitted::defaults);
+  if (earlier) {
+    check_resumable_elsewhere(*arguments.output, *earlier, request.settings, whole, shard);
+  }
   std::vector<Json> rows;
-  for (const Configuration& configuration :
-       shard.take(expand(request, backend, Omitted::defaults))) {
+  for (const Configuration& configuration : shard.value_or(Shard{}).take(whole)) {
     rows.push_back(configuration_fields(configuration));
   }
   drop_own_name(rows);
-  fmt::print("{}", format_table(rows));
+  print(format_table(rows));
   notice(fmt::format("{} configurations; nothing was run", rows.size()));
   return Exit::ok;
 }
@@ -98,10 +110,11 @@ Exit sweep(const Arguments& arguments) {
   const auto shard = arguments.shard ? std::optional(Shard::parse(*arguments.shard)) : std::nullopt;
   const Shard part = shard.value_or(Shard{});
   if (arguments.dry_run) {
-    return print_configurations(request, part);
+    return print_configurations(arguments, request, shard);
   }
   const Machine machine = announce_machine(request.settings, Survey::full);
-  const std::vector<Configuration> whole = expand(request, machine.backend, Omitted::defaults);
+  const std::vector<Configuration> whole =
+      announce_selection(request, machine.backend, Omitted::defaults);
 
   Json document = start_document(arguments.argv, request.settings, whole, shard, machine.device);
   const std::string path = result_path(arguments, document);
@@ -124,12 +137,12 @@ Exit sweep(const Arguments& arguments) {
     }
   } catch (const UsageError& error) {
     // The disk refused: what was measured is still shown, and a wrong output still counts most.
-    fmt::print("{}", format_results(rows));
+    print(format_results(rows));
     notice(error.what());
     return Tally(rows).count(Status::incorrect) > 0 ? Exit::incorrect : Exit::usage;
   }
 
-  fmt::print("{}", file ? format_results(rows) : document_text(document));
+  print(file ? format_results(rows) : document_text(document));
   std::ignore = std::fflush(stdout);
   const Tally tally(rows);
   notice(fmt::format("{}{} on {} ({}){}{}", completed ? "" : "interrupted; ", tally.summary(),

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "cli/terminal.hpp"
 #include "harness/select/axes.hpp"
 
 namespace pqbench::cli {
@@ -15,7 +16,7 @@ std::string cell_text(const Json& value) {
   if (value.is_null()) {
     return "-";
   }
-  return value.is_string() ? value.get<std::string>() : value.dump();
+  return printable(value.is_string() ? value.get<std::string>() : value.dump());
 }
 
 std::string scaled(double value, const std::vector<const char*>& units) {
@@ -147,7 +148,7 @@ void drop_own_name(std::vector<Json>& rows) {
 std::string Footnotes::mark(const std::string& remark) {
   const auto [entry, is_new] = numbers_.emplace(remark, numbers_.size() + 1);
   std::string mark = fmt::format("[{}]", entry->second);
-  text_ += is_new ? fmt::format("{} {}\n", mark, remark) : "";
+  text_ += is_new ? fmt::format("{} {}\n", mark, printable(remark)) : "";
   return mark;
 }
 

@@ -1,6 +1,5 @@
 #include "harness/plugins/plugins.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -13,6 +12,7 @@
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "harness/plugins/installation.hpp"
+#include "harness/plugins/library.hpp"
 #include "harness/plugins/plugin_call.hpp"
 #include "harness/plugins/unchecked_keys.hpp"
 #include "harness/select/implementations.hpp"
@@ -34,28 +34,6 @@ fs::path find_library(const std::string& name) {
   }
   // Given a bare file name, dlopen would search the system's folders, and not this one.
   return fs::current_path() / name;
-}
-
-/// The library stays loaded to the end.
-const pqbench_plugin& open_library(const std::string& path) {
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) {
-    throw UsageError(fmt::format("cannot load it: {}", dlerror()));
-  }
-  const auto info =
-      reinterpret_cast<decltype(&pqbench_plugin_info)>(dlsym(library, "pqbench_plugin_info"));
-  const pqbench_plugin* plugin = info != nullptr ? info() : nullptr;
-  if (plugin == nullptr) {
-    throw UsageError("not a pqbench plug-in: pqbench_plugin_info is missing, or gives NULL");
-  }
-  if (plugin->abi != PQBENCH_PLUGIN_ABI) {
-    throw UsageError(fmt::format("it is for plug-in interface {}, and this pqbench has {}",
-                                 plugin->abi, PQBENCH_PLUGIN_ABI));
-  }
-  if (plugin->implementation_count == 0 || plugin->implementations == nullptr) {
-    throw UsageError("it has no implementations");
-  }
-  return *plugin;
 }
 
 std::string file_digest(const std::string& path) {
@@ -154,26 +132,34 @@ void add_implementations(const pqbench_implementation& entry, Origin origin) {
   }
 }
 
+void add_plugin(const pqbench_plugin& plugin, const std::string& library) {
+  const std::string name = checked_name("name", plugin.name);
+  if (name_matches(name, Origin{}.name) ||
+      std::ranges::any_of(
+          loaded, [&](const LoadedPlugin& other) { return name_matches(name, other.name); })) {
+    throw UsageError(fmt::format("the name '{}' is taken", name));
+  }
+  for (size_t index = 0; index < plugin.implementation_count; ++index) {
+    try {
+      add_implementations(plugin.implementations[index], {.name = name, .library = library});
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("implementation {}: {}", index, error.what()));
+    }
+  }
+  loaded.push_back({name, plugin.version != nullptr ? plugin.version : "", file_digest(library)});
+}
+
 }  // namespace
 
-void load_plugin(const std::string& path) {
-  std::string place = path;
+void load_plugin(const std::string& path, double hang_limit_s) {
   try {
     const std::string library = find_library(path);
-    const pqbench_plugin& plugin = open_library(library);
-    const std::string name = checked_name("name", plugin.name);
-    if (name_matches(name, Origin{}.name) ||
-        std::ranges::any_of(
-            loaded, [&](const LoadedPlugin& other) { return name_matches(name, other.name); })) {
-      throw UsageError(fmt::format("the name '{}' is taken", name));
-    }
-    for (size_t index = 0; index < plugin.implementation_count; ++index) {
-      place = fmt::format("{}: implementation {}", path, index);
-      add_implementations(plugin.implementations[index], {.name = name, .library = library});
-    }
-    loaded.push_back({name, plugin.version != nullptr ? plugin.version : "", file_digest(library)});
+    const auto add = [&](const pqbench_plugin& plugin) { add_plugin(plugin, library); };
+    add(open_library(library, hang_limit_s, add));
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}: {}", place, error.what()));
+    throw UsageError(fmt::format("{}: {}", path, error.what()));
+  } catch (const DeviceError& error) {
+    throw DeviceError(fmt::format("{}: {}", path, error.what()));
   }
 }
 

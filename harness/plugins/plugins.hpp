@@ -13,8 +13,9 @@ struct LoadedPlugin {
 };
 
 /// Adds a library's implementations to those that can be selected, so it must come before any
-/// selection. `path` may also be the name of a plug-in that comes with pqbench. Throws UsageError.
-void load_plugin(const std::string& path);
+/// selection. `path` may also be the name of a plug-in that comes with pqbench. Throws UsageError,
+/// or DeviceError if it crashes, hangs or exits as it loads.
+void load_plugin(const std::string& path, double hang_limit_s);
 
 const std::vector<LoadedPlugin>& loaded_plugins();
 

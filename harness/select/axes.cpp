@@ -35,7 +35,7 @@ const NameAxis implementation_axis{
     [](const Implementation& i) -> AxisValue { return i.origin.name; }};
 
 const std::array<AmountAxis, 3> amount_axes{{
-    {"batch", "Items in a batch: 1024, 64:65536:x4, auto"},
+    {"batch", "Items in a batch: 1024, 64k, 64:1M:x4, auto"},
     {"grid", "Blocks in the grid of the arithmetic stage: auto, 264, 2sm, 68:272:68"},
     {"block", "Threads per block of the arithmetic stage: auto, 128, 64:512:x2"},
 }};
@@ -54,17 +54,34 @@ std::vector<std::string> known_values(const NameAxis& axis) {
   return known;
 }
 
-std::set<std::string> match_names(const NameAxis& axis, std::string_view list) {
+std::vector<std::string_view> split_list(std::string_view axis, std::string_view list) {
+  std::vector<std::string_view> pieces = split(list, ',');
+  if (std::ranges::any_of(pieces, &std::string_view::empty)) {
+    throw UsageError(pieces.size() == 1
+                         ? fmt::format("{}: the value is empty", axis)
+                         : fmt::format("{}: '{:.60}' has a {} comma, which leaves an empty value",
+                                       axis, list, pieces.back().empty() ? "trailing" : "stray"));
+  }
+  return pieces;
+}
+
+/// Without those that match just what an earlier one did.
+std::vector<Mention::Value> match_names(const NameAxis& axis, std::string_view list) {
   const std::vector<std::string> known = known_values(axis);
-  std::set<std::string> chosen;
-  for (const std::string_view pattern : split(list, ',')) {
-    const auto matches = [&](const std::string& name) { return name_matches(pattern, name); };
-    if (std::ranges::none_of(known, matches)) {
+  std::vector<Mention::Value> values;
+  std::set<std::set<std::string>> seen;
+  for (const std::string_view pattern : split_list(axis.name, list)) {
+    std::set<std::string> matches;
+    std::ranges::copy_if(known, std::inserter(matches, matches.end()),
+                         [&](const std::string& name) { return name_matches(pattern, name); });
+    if (matches.empty()) {
       throw UsageError(unknown_name_message(axis.name, pattern, known));
     }
-    std::ranges::copy_if(known, std::inserter(chosen, chosen.end()), matches);
+    if (seen.insert(matches).second) {
+      values.push_back({std::string(pattern), std::move(matches)});
+    }
   }
-  return chosen;
+  return values;
 }
 
 /// In the order given, without repeats.
@@ -72,8 +89,11 @@ std::vector<Amount> expand_amounts(const std::string& axis, std::string_view lis
   std::vector<Amount> amounts;
   std::set<Amount> seen;
   size_t mentions = 0;
+  const std::vector<std::string_view> pieces = split_list(axis, list);
   try {
-    for (const std::string_view text : split(list, ',')) {
+    // No block has thousands of threads, so there 32,768 can only be two values.
+    refuse_thousands(list, /*may_be_large=*/axis != "block");
+    for (const std::string_view text : pieces) {
       const std::vector<Amount> range = parse_amounts(text, axis == "grid");
       std::ranges::copy_if(range, std::back_inserter(amounts),
                            [&](const Amount& amount) { return seen.insert(amount).second; });
@@ -96,23 +116,49 @@ const NameAxis* find_name_axis(std::string_view name) {
   return found == name_axes.end() ? nullptr : &*found;
 }
 
+bool passes(const Selection& selection, const NameAxis& axis,
+            const Implementation& implementation) {
+  const auto chosen = selection.names.find(axis.name);
+  if (chosen == selection.names.end()) {
+    return true;
+  }
+  const AxisValue value = axis.value(implementation);
+  return !value || chosen->second.contains(*value);
+}
+
 }  // namespace
 
-void Selection::set(const std::string& axis, std::string_view list) {
-  if (const NameAxis* name_axis = find_name_axis(axis)) {
-    names[axis] = match_names(*name_axis, list);
+void Selection::set(const std::string& axis, std::string_view list,
+                    const std::optional<std::string>& place) {
+  Mention mention{.label = place.value_or("") + axis, .axis = find_name_axis(axis)};
+  if (mention.axis != nullptr) {
+    mention.values = match_names(*mention.axis, list);
+    std::set<std::string>& chosen = names[axis] = {};
+    for (const Mention::Value& value : mention.values) {
+      chosen.insert(value.matches.begin(), value.matches.end());
+    }
+    // It asks for whatever there is, which may be nothing.
+    std::erase_if(mention.values, [](const Mention::Value& value) { return value.typed == "*"; });
   } else {
     amounts[axis] = expand_amounts(axis, list);
+    mention.shapes_launch =
+        axis != "batch" && !std::ranges::all_of(amounts[axis], &Amount::is_auto);
+  }
+  if (place) {
+    mentions[axis] = std::make_shared<Mention>(std::move(mention));
   }
 }
 
 void Selection::override_with(const Selection& other) {
   for (const auto& [axis, values] : other.names) {
     names[axis] = values;
+    mentions.erase(axis);
   }
   for (const auto& [axis, values] : other.amounts) {
     amounts[axis] = values;
+    mentions.erase(axis);
   }
+  mentions.insert(other.mentions.begin(), other.mentions.end());
 }
 
 size_t Selection::amount_count() const {
@@ -124,15 +170,18 @@ size_t Selection::amount_count() const {
 }
 
 bool Selection::admits(const Implementation& implementation) const {
-  const auto passes = [&](const NameAxis& axis) {
-    const auto chosen = names.find(axis.name);
-    if (chosen == names.end()) {
-      return true;
+  const auto is_passed = [&](const NameAxis& axis) { return passes(*this, axis, implementation); };
+  return std::ranges::all_of(name_axes, is_passed) && is_passed(implementation_axis);
+}
+
+std::vector<const NameAxis*> Selection::axes_against(const Implementation& implementation) const {
+  std::vector<const NameAxis*> against;
+  for (const auto& [name, values] : names) {
+    if (const NameAxis* axis = find_name_axis(name); !passes(*this, *axis, implementation)) {
+      against.push_back(axis);
     }
-    const AxisValue value = axis.value(implementation);
-    return !value || chosen->second.contains(*value);
-  };
-  return std::ranges::all_of(name_axes, passes) && passes(implementation_axis);
+  }
+  return against;
 }
 
 std::vector<std::string> axis_names() {

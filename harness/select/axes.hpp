@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -36,14 +37,29 @@ struct AmountAxis {
 
 extern const std::array<AmountAxis, 3> amount_axes;
 
+/// An axis as the user gave it, kept to tell them of any value that selects nothing.
+struct Mention {
+  struct Value {
+    std::string typed;
+    std::set<std::string> matches;
+  };
+
+  std::string label;  ///< "--method", or "c.json, sweep 2: method".
+  const NameAxis* axis = nullptr;
+  std::vector<Value> values{};
+  bool shapes_launch = false;  ///< It is a grid or a block, other than `auto`.
+};
+
 /// The values chosen on each axis that was given, with globs and ranges expanded.
 struct Selection {
   std::map<std::string, std::set<std::string>> names;
   std::map<std::string, std::vector<Amount>> amounts;
+  std::map<std::string, std::shared_ptr<const Mention>> mentions;  ///< Shared where inherited.
   bool on_cpu = false;  ///< It is for the `cpu` back end, whichever the run's is.
 
   /// Sets an axis from a comma list. Throws UsageError for a value that the axis does not have.
-  void set(const std::string& axis, std::string_view list);
+  /// `place` goes before the axis's name in notices. A preset has none, and gets none.
+  void set(const std::string& axis, std::string_view list, const std::optional<std::string>& place);
 
   /// Takes every axis that `other` gives.
   void override_with(const Selection& other);
@@ -51,6 +67,10 @@ struct Selection {
   [[nodiscard]] bool empty() const { return names.empty() && amounts.empty(); }
   [[nodiscard]] size_t amount_count() const;
   [[nodiscard]] bool admits(const Implementation& implementation) const;
+
+  /// Those that keep it out.
+  [[nodiscard]] std::vector<const NameAxis*> axes_against(
+      const Implementation& implementation) const;
 };
 
 std::vector<std::string> axis_names();

@@ -21,6 +21,7 @@ struct Source {
   TextFile file;
   std::string identity;  ///< The same under any spelling of the name.
   fs::path folder;       ///< Where its includes are.
+  bool is_preset = false;
 };
 
 Source file_source(TextFile file) {
@@ -35,7 +36,7 @@ Source find_config(const std::string& config, const fs::path& folder) {
     std::vector<std::string> names;
     for (const Preset& preset : presets()) {
       if (name_matches(names.emplace_back(preset.name), config)) {
-        return {{names.back(), std::string(preset.text)}, "preset " + names.back(), {}};
+        return {{names.back(), std::string(preset.text)}, "preset " + names.back(), {}, true};
       }
     }
     if (std::error_code ignored; !fs::exists(folder / config, ignored)) {
@@ -77,7 +78,8 @@ std::string as_flag_text(const std::string& key, const Json& value) {
   for (const Json& element : elements(value)) {
     texts.push_back(scalar_text(element));
   }
-  return fmt::format("{}", fmt::join(texts, ","));
+  // With the space, [32, 768] does not read as 32,768.
+  return fmt::format("{}", fmt::join(texts, ", "));
 }
 
 std::string known_key(std::string_view typed) {
@@ -100,7 +102,7 @@ struct Section {
   Selection axes;
   std::map<std::string, const Json*> others;  ///< By each key's proper spelling.
 
-  Section(const JsonFile& file, const Json& object) {
+  Section(const JsonFile& file, const Json& object, const std::optional<std::string>& place) {
     if (!object.is_object()) {
       file.fail(object, "a config, and each of its \"sweeps\", must be a JSON object");
     }
@@ -112,7 +114,7 @@ struct Section {
           throw UsageError(key + " is given twice");
         }
         if (is_axis(key)) {
-          axes.set(key, as_flag_text(key, member.value()));
+          axes.set(key, as_flag_text(key, member.value()), place);
         } else if (key != "description") {
           others[key] = &member.value();
         }
@@ -137,7 +139,10 @@ class ConfigReader {
   /// The includes come first, so that the file's own settings replace theirs.
   void add_config(Source source) {
     const JsonFile file(std::move(source.file));
-    Section top(file, file.root());
+    const auto place = [&](const std::string& part) {
+      return source.is_preset ? std::nullopt : std::optional(file.name() + part + ": ");
+    };
+    Section top(file, file.root(), place(""));
     const Json* includes = top.take("include");
     const Json* sweeps = top.take("sweeps");
 
@@ -153,8 +158,9 @@ class ConfigReader {
       blaming(file, *value, [&] { request_.settings.set(key, as_flag_text(key, *value)); });
     }
     if (sweeps != nullptr) {
-      for (const Json& entry : entries(file, *sweeps, "sweeps")) {
-        add_selection(file, entry, read_sweep(file, entry, top.axes));
+      for (size_t number = 0; const Json& entry : entries(file, *sweeps, "sweeps")) {
+        Section sweep(file, entry, place(fmt::format(", sweep {}", ++number)));
+        add_selection(file, entry, read_sweep(file, std::move(sweep), top.axes));
       }
     } else if (includes == nullptr || !top.axes.empty()) {
       add_selection(file, file.root(), top.axes);
@@ -185,8 +191,7 @@ class ConfigReader {
     }
   }
 
-  static Selection read_sweep(const JsonFile& file, const Json& entry, Selection inherited) {
-    Section sweep(file, entry);
+  static Selection read_sweep(const JsonFile& file, Section sweep, Selection inherited) {
     inherited.override_with(sweep.axes);
     if (const Json* backend = sweep.take("backend")) {
       blaming(file, *backend, [&] {

@@ -15,15 +15,8 @@ using Chosen = std::vector<const Implementation*>;
 /// Keeps each protocol's operations, and all of a scheme that has none. Where the axes rule those
 /// out, the default yields to its operations that have all the axes given.
 void keep_default_ops(Chosen& chosen, const Selection& selection) {
-  std::set<std::string> protocols;
-  for (const Spec& spec : all_specs()) {
-    if (spec.role == Role::protocol) {
-      protocols.insert(spec.scheme);
-    }
-  }
-  const auto is_other_op = [&](const Implementation* implementation) {
-    return implementation->spec().role != Role::protocol &&
-           protocols.contains(implementation->spec().scheme);
+  const auto is_other_op = [](const Implementation* implementation) {
+    return !is_default_op(implementation->spec());
   };
   const auto lacks_an_axis = [&](const Implementation* implementation) {
     return std::ranges::any_of(name_axes, [&](const NameAxis& axis) {
@@ -155,6 +148,30 @@ Overrides Configuration::overrides(const Settings& settings, unsigned sm_count) 
     given.block = block.number;
   }
   return given;
+}
+
+bool Configuration::is_sized_by_cores() const {
+  return implementation->backend == Backend::cpu &&
+         batch == default_batch(*implementation, Omitted::defaults);
+}
+
+bool is_default_op(const Spec& spec) {
+  static const std::set<std::string> protocols = [] {
+    std::set<std::string> schemes;
+    for (const Spec& other : all_specs()) {
+      if (other.role == Role::protocol) {
+        schemes.insert(other.scheme);
+      }
+    }
+    return schemes;
+  }();
+  return spec.role == Role::protocol || !protocols.contains(spec.scheme);
+}
+
+Selector run_selector(Backend backend) {
+  return [backend](const Selection& selection, Omitted omitted) {
+    return select_for_run(selection, backend, omitted);
+  };
 }
 
 Chosen select(const Selection& selection, Backend backend, Omitted omitted) {

@@ -1,6 +1,7 @@
 // From a request to the list of configurations to run.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "harness/select/request.hpp"
@@ -16,6 +17,9 @@ struct Configuration {
   /// What the user has decided of its schedule, on a device with so many SMs.
   [[nodiscard]] Overrides overrides(const Settings& settings, unsigned sm_count) const;
 
+  /// Whether its batch is the default that follows from this machine's number of cores.
+  [[nodiscard]] bool is_sized_by_cores() const;
+
   auto operator<=>(const Configuration&) const = default;
 };
 
@@ -24,6 +28,14 @@ enum class Omitted : uint8_t { defaults, everything };
 
 std::vector<const Implementation*> select(const Selection& selection, Backend backend,
                                           Omitted omitted);
+
+using Selector = std::function<std::vector<const Implementation*>(const Selection&, Omitted)>;
+
+/// What `expand` selects: this back end's implementations, and plug-ins that run on the host.
+Selector run_selector(Backend backend);
+
+/// Whether a sweep that omits `op` takes it.
+bool is_default_op(const Spec& spec);
 
 /// Without repeats. Throws UsageError if there are none, or too many.
 std::vector<Configuration> expand(const Request& request, Backend backend, Omitted omitted);

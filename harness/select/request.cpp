@@ -9,7 +9,7 @@ Request make_request(const std::optional<std::string>& config, const Flags& flag
   Selection flagged;
   for (const auto& [name, value] : flags) {
     if (is_axis(name)) {
-      flagged.set(name, value);
+      flagged.set(name, value, "--");
     } else {
       request.settings.set(name, value);
     }

@@ -86,7 +86,7 @@ const std::vector<Setting> setting_table{
      },
      pool_value},
     {"hang-limit", "SECONDS",
-     "Fail a configuration that makes no progress for this long (default: 60)", From::verify,
+     "Fail a configuration that makes no progress for this long (default: 60)", From::list,
      unrecorded, [](Settings& s, Text text) { s.hang_limit_s = parse_hang_limit(text); },
      [](const Settings& s) { return Json(s.hang_limit_s); }},
     {"min-samples", "N", "Take at least this many samples (default: 10)", From::sweep, recorded,

@@ -8,6 +8,7 @@ import pytest
 from conftest import hang_limit, validate
 
 SWEEP = "sweep --backend cpu --scheme kyber-512 --op ntt --batch 1:4 --timeout 0.01 -o run.json"
+UNNAMED = SWEEP.removesuffix(" -o run.json")
 
 
 @pytest.fixture
@@ -75,6 +76,53 @@ def test_a_line_that_was_cut_short_is_run_again(pqbench, half_done):
     assert "1 rows are kept" in pqbench.run(f"{SWEEP} --resume").stderr
     rows = pqbench.read("run.json")["results"]
     assert ([row["batch"] for row in rows], rows[0]) == ([1, 2, 3, 4], half_done["results"][0])
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["\0" * 50 + "\n", "\n", "\r\n \n", '{"scheme": "ky\0\0\n\0', '{"scheme": "ky\n\n', "\0"],
+    ids=repr,
+)
+def test_the_sound_rows_of_a_journal_with_a_spoiled_end_are_kept(pqbench, half_done, ending):
+    (pqbench.folder / "run.json").unlink()
+    journal = pqbench.folder / "pqbench-1.json.journal"
+    journal.write_text(as_journal(half_done).replace("\n", "\n\n", 1) + ending)
+    merged = json.loads(pqbench.run("merge --lenient -o -", journal).stdout)
+    assert merged["results"] == half_done["results"]
+    assert "2 rows are kept" in pqbench.run(f"{UNNAMED} --resume").stderr
+    assert pqbench.read("pqbench-1.json")["results"][:2] == half_done["results"]
+
+
+@pytest.mark.parametrize(
+    ("section", "key", "value"),
+    [("run", "seed", 7), ("run", "settings", {"warm": True}), ("build", "commit", "other")],
+)
+def test_with_no_path_the_run_that_matches_is_resumed(pqbench, half_done, section, key, value):
+    other = half_done | {section: half_done[section] | {key: value}}
+    pqbench.write("pqbench-2.json", other)
+    assert "cannot resume pqbench-2.json" in pqbench.run(f"{UNNAMED} --resume", code=2).stderr
+
+    pqbench.write("pqbench-1.json", half_done)
+    pqbench.run(f"{UNNAMED} --resume")
+    assert pqbench.read("pqbench-1.json")["run"]["completed"]
+    assert pqbench.read("pqbench-2.json") == other
+
+
+def test_with_no_path_a_file_that_cannot_be_read_is_named(pqbench):
+    (pqbench.folder / "pqbench-1.json").write_text("{")
+    assert "pqbench-1.json:1: not valid JSON" in pqbench.run(f"{UNNAMED} --resume", code=2).stderr
+
+
+def test_a_dry_run_says_whether_another_machine_could_resume(pqbench):
+    words = "sweep --backend cpu --scheme kyber-512 --op ntt --timeout 0 -o run.json --resume"
+    pqbench.run(words)
+    before = contents(pqbench.folder)
+    one_core = {min(os.sched_getaffinity(0))}  # Which changes the default batch.
+    pqbench.run(f"{words} --dry-run", preexec_fn=lambda: os.sched_setaffinity(0, one_core))
+    assert "another seed" in pqbench.run(f"{words} --dry-run --seed 1", code=2).stderr
+    other = words.replace("ntt", "intt")
+    assert "another selection" in pqbench.run(f"{other} --dry-run", code=2).stderr
+    assert contents(pqbench.folder) == before
 
 
 def test_resuming_nothing_starts_and_resuming_a_finished_sweep_runs_nothing(pqbench):

@@ -56,6 +56,55 @@ def test_amounts_multiply_without_repeats(pqbench):
     ]
 
 
+ONE_KERNEL = "--scheme kyber-512 --op ntt --method butterfly"
+
+
+@pytest.mark.parametrize(
+    ("words", "batches"),
+    [
+        ("1k,64K,1M,1e6,2^15", [1024, 65536, 1048576, 1000000, 32768]),
+        ("1k:2^12:x2", [1024, 2048, 4096]),
+        ("1,64", [1, 64]),
+        ("128,256", [128, 256]),
+        ("1,128,256,512,1024", [1, 128, 256, 512, 1024]),
+        ("64,512", [64, 512]),
+        ("100,200", [100, 200]),
+        ("32 --batch 768", [32, 768]),
+        ("5 --block 32,768", [5, 5]),
+    ],
+)
+def test_numbers_and_honest_lists_are_read(pqbench, words, batches):
+    rows = planned(pqbench, f"{ONE_KERNEL} --batch {words}")
+    assert [int(row["batch"]) for row in rows] == batches
+
+
+def test_a_config_takes_the_same_numbers_and_its_lists_are_never_ambiguous(pqbench):
+    write_config(pqbench, '{"batch": [32,768,"1k",1e6,"16, 384"], "pool": "1k", "seed": "2^40"}')
+    rows = planned(pqbench, f"{ONE_KERNEL} --config c.json")
+    assert [int(row["batch"]) for row in rows] == [32, 768, 1024, 1000000, 16, 384]
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("--batch 1,024", "',', but a comma separates values. Write 1024"),
+        ("--batch 1,048,576", "Write 1048576"),
+        ("--batch 100,000", "Write 100000"),
+        ("--batch 65,536", "Write 65536, or for several values put a space"),
+        ("--batch 1,64,262,144", "Write 262144"),
+        ("--batch 64:16,384:x4", "Write 16384"),
+        ("--block 1,024", "Write 1024"),
+        ("--batch 1_024", "'_'"),
+        ("--batch 1.000", "'.'"),
+        ("--seed 12,345", "','"),
+    ],
+)
+def test_a_thousands_separator_is_refused_by_name(pqbench, words, advice):
+    message = pqbench.run(f"sweep --dry-run {words}", code=2).stderr
+    assert "thousands separator" in message
+    assert advice in message
+
+
 def test_no_axis_means_quick_and_full_means_everything(pqbench):
     assert planned(pqbench, "") == planned(pqbench, "--config quick")
     assert values(planned(pqbench, ""), "op") == ["decaps", "encaps", "intt", "keygen", "ntt"]
@@ -153,6 +202,11 @@ def test_a_sweep_on_the_cpu_joins_a_run_of_the_kernels(pqbench, backend):
         ('{\n"include": "quik"}', "c.json:2: unknown preset 'quik'; did you mean quick?"),
         ('{"include": "absent.json"}', "c.json:1: cannot read absent.json"),
         ('{"include": "./c.json"}', "cycle"),
+        ('{"batch": [1, 2,]}', "remove the trailing comma"),
+        ('{"batch": 1,\n}', "remove the trailing comma"),
+        ('{"batch": "1,024"}', "thousands separator ','"),
+        ('{"batch": [1,024]}', "thousands separator ','"),
+        ('{"batch": 65,536}', "thousands separator ','"),
         ("[]", "JSON object"),
         ('{"batch": 1', "c.json:1: not valid JSON"),
     ],
@@ -169,7 +223,15 @@ def test_a_bad_config_is_refused_with_the_place_and_cause(pqbench, text, message
         ("sweep --shceme x", "did you mean --scheme?"),
         ("sweep --scheme kyber-786", "did you mean kyber-768?"),
         ("sweep --config quik", "did you mean quick?"),
-        ("sweep --backend gpu", "cpu"),
+        ("sweep --backend GPU", "did you mean cuda?"),
+        ("sweep --op keypair", "did you mean keygen?"),
+        ("sweep --op enc", "did you mean encaps?"),
+        ("sweep --scope gpu", "did you mean device?"),
+        ("sweep --threads 128", "did you mean --block?"),
+        ("sweep --op encaps,", "op: 'encaps,' has a trailing comma"),
+        ("sweep --batch 1,2,", "batch: '1,2,' has a trailing comma"),
+        ("sweep --batch 1,,2", "has a stray comma"),
+        ("merge . -o run.json", "cannot read .: Is a directory"),
         ("sweep --shard 4/4", "counted from 0"),
         ("sweep --shard 1", "K/N"),
         ("sweep --backend cpu --resume -o -", "needs a result file"),

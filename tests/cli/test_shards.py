@@ -1,6 +1,9 @@
 """`sweep --shard`, `--device` and `merge`."""
 
+import os
+import resource
 import shutil
+import subprocess
 
 import pytest
 from conftest import BUILD, Program, machine, validate
@@ -121,6 +124,36 @@ def test_merge_overwrites_only_with_force(shards):
     assert shards.read("0.json") == before
     shards.run(f"merge {ALL} -o 0.json --force")
     assert len(shards.read("0.json")["results"]) == 10
+
+
+def test_a_file_past_the_size_limit_is_refused_before_any_is_read(shards):
+    (shards.folder / "0.json").write_text("not read")
+    os.truncate(shards.folder / "2.json", 2**30 + 1)
+    assert refusal(shards, ALL) == "pqbench: 2.json: larger than 1024 MiB\n"
+
+
+def test_files_that_cannot_fit_in_memory_are_refused_before_any_is_read(shards):
+    os.truncate(shards.folder / "0.json", 2**30)
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    assert "MiB of memory" in refusal(shards, "0.json " * (memory // 2**30 + 1))
+
+
+def test_a_merge_that_runs_out_of_memory_says_so_in_one_line(shards):
+    document = shards.read("whole.json")
+    document["results"][0]["padding"] = [[0]] * 200_000
+    shards.write("big.json", document)
+    outcomes = set()
+    # The limits fall in different phases, among them the freeing of what was parsed.
+    for limit in range(12 << 20, 60 << 20, 3 << 20):
+        done = subprocess.run(
+            shards.command("merge big.json -o run.json --force"),
+            cwd=shards.folder,
+            capture_output=True,
+            text=True,
+            preexec_fn=lambda limit=limit: resource.setrlimit(resource.RLIMIT_DATA, (limit, limit)),
+        )
+        outcomes.add((done.returncode, done.stderr))
+    assert {outcome for outcome in outcomes if outcome[0]} == {(3, "pqbench: out of memory\n")}
 
 
 def test_merge_reads_a_killed_sweeps_journal(faulty, emulator):

@@ -16,5 +16,6 @@ endfunction()
 
 add_test_plugin(toy.c)
 target_compile_options(toy_plugin PRIVATE -std=c99 -pedantic-errors)
+add_test_plugin(unruly.cpp)
 add_test_plugin(unchecked.cpp test_plugin_reference)
 add_test_plugin(device.cu test_plugin_reference)
