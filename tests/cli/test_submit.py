@@ -102,6 +102,12 @@ def test_rows_that_only_the_nodes_can_refuse_are_not_merged(pqbench, submit):
     assert ("result.json" in files, "result.json.old" in files) == (False, True)
 
 
+def test_the_merge_says_so_if_no_shard_wrote_a_file(pqbench, submit):
+    (pqbench.folder / "run/shard-0.json.journal").mkdir(parents=True)
+    submit(f"1 run -- {SWEEP}")
+    assert "no shard wrote a file" in (pqbench.folder / "run/merge.log").read_text()
+
+
 @pytest.mark.parametrize("option", ["-o x", "-ox", "--output=x", "--shard 0/2", "--dry-run"])
 def test_an_option_that_the_jobs_must_decide_is_refused(submit, option):
     assert "out of the sweep's options" in submit(f"2 run -- {SWEEP} {option}", code=2)
