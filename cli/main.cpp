@@ -211,7 +211,7 @@ class CommandLine {
       command
           .add_option_function<std::vector<std::string>>(fmt::format("--{}", axis.name), store,
                                                          axis.help)
-          ->type_name("LIST")
+          ->option_text("LIST")
           ->allow_extra_args(false)
           ->group("Axes");
     };
