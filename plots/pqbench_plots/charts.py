@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -11,6 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from . import style
+from .caveats import mark
+from .row import Row
 from .scales import Axis
 
 PANEL_INCHES = (3.3, 2.6)
@@ -21,18 +24,25 @@ LEGEND_KEY_PT = 42
 WIDEST_JOINED_RATIO = 256
 
 
+class Point(NamedTuple):
+    x: float
+    y: float
+    #: The rows that it shows. If one is in doubt, the point is marked.
+    rows: tuple[Row, ...] = ()
+
+
 @dataclass(frozen=True)
 class Series:
     """A label has one colour and marker throughout a chart. A y of NaN is left out."""
 
     label: str
-    points: Sequence[tuple[float, float]]
+    points: Sequence[Point]
     #: Shown only for comparison: its curve is hollow and dashed, and its bar black.
     is_aside: bool = False
 
     @property
-    def known_points(self) -> list[tuple[float, float]]:
-        return [(x, y) for x, y in self.points if not math.isnan(y)]
+    def known_points(self) -> list[Point]:
+        return [point for point in self.points if not math.isnan(point.y)]
 
 
 @dataclass(frozen=True)
@@ -62,6 +72,11 @@ class Chart:
     @property
     def labels(self) -> list[str]:
         return list(dict.fromkeys(label for panel in self.panels for label in panel.labels))
+
+    @property
+    def rows(self) -> list[Row]:
+        series = (each for panel in self.panels for each in panel.series)
+        return [row for each in series for point in each.known_points for row in point.rows]
 
     @property
     def width_inches(self) -> float:
@@ -145,8 +160,8 @@ def draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> dict[str, Artist]
         axes.set_xticks(range(len(panel.categories)), panel.categories, size=style.CAPTION_PT - 1)
         axes.set_xlim(-0.6, len(panel.categories) - 0.4)
     else:
-        panel.x.fit(axes, "x", [x for x, _ in points])
-    panel.y.fit(axes, "y", [y for _, y in points])
+        panel.x.fit(axes, "x", [point.x for point in points])
+    panel.y.fit(axes, "y", [point.y for point in points])
     axes.grid(axis="y" if panel.categories else "both")
     return keys
 
@@ -154,16 +169,17 @@ def draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> dict[str, Artist]
 def draw_curve(axes: Axes, series: Series, index: int) -> Artist:
     points = series.known_points
     line_style = "--" if series.is_aside else "-"
-    has_gap = any(b > WIDEST_JOINED_RATIO * a for (a, _), (b, _) in pairwise(points))
+    has_gap = any(b.x > WIDEST_JOINED_RATIO * a.x for a, b in pairwise(points))
     (curve,) = axes.plot(
-        [x for x, _ in points],
-        [y for _, y in points],
+        [point.x for point in points],
+        [point.y for point in points],
         color=style.colour(index),
         marker=style.marker(index),
         markersize=5 if series.is_aside else 4,
         markerfacecolor="white" if series.is_aside else style.colour(index),
         linestyle=line_style if len(points) > 1 and not has_gap else "none",
     )
+    mark_doubts(axes, points, 0)
     return curve
 
 
@@ -171,9 +187,24 @@ def draw_bars(axes: Axes, series: Series, index: int, position: int, count: int)
     width = 0.8 / count
     offset = (position - (count - 1) / 2) * width
     bars = axes.bar(
-        [x + offset for x, _ in series.points],
-        [y for _, y in series.points],
+        [point.x + offset for point in series.points],
+        [point.y for point in series.points],
         0.9 * width,
         color="black" if series.is_aside else style.colour(index),
     )
+    mark_doubts(axes, series.known_points, offset)
     return bars.patches[0]
+
+
+def mark_doubts(axes: Axes, points: Sequence[Point], offset: float) -> None:
+    for point in points:
+        if text := mark(*point.rows):
+            axes.annotate(
+                text,
+                (point.x + offset, point.y),
+                xytext=(0, 4),
+                textcoords="offset points",
+                ha="center",
+                color=style.DOUBT,
+                weight="bold",
+            )

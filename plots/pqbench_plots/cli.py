@@ -2,38 +2,79 @@
 
 import argparse
 import math
+import mmap
+import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
-from . import style
 from .compare import compare
 from .errors import UsageError, notice
-from .plot import plot
-from .report import report
+from .results import load
+from .row import join
 
-EXIT_REGRESSION, EXIT_USAGE, EXIT_INTERRUPTED = 1, 2, 130
+EXIT_REGRESSION, EXIT_USAGE, EXIT_SYSTEM, EXIT_INTERRUPTED = 1, 2, 3, 130
+#: The address space that matplotlib and NumPy take, with some to spare.
+DRAWING_BYTES = 512 * 2**20
 
 
 def main(argv: Sequence[str]) -> int:
-    args = make_parser().parse_args(argv)
-    style.apply()
     try:
-        if args.command == "plot":
-            plot(args.result, args.output)
-        elif args.command == "report":
-            report(args.results, args.output, args.latency, args.force)
-        elif compare(args.a, args.b, args.threshold):
-            return EXIT_REGRESSION
-    except (UsageError, OSError) as error:
-        notice(str(error))
-        return EXIT_USAGE
+        return run(make_parser().parse_args(argv))
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
+    except UsageError as error:
+        code, message = EXIT_USAGE, str(error)
+    except OSError as error:
+        code, message = (
+            EXIT_USAGE,
+            join(error.filename and f"{error.filename}:", error.strerror or str(error)),
+        )
+    except MemoryError:
+        code, message = EXIT_SYSTEM, "out of memory"
+    except ModuleNotFoundError as error:
+        install = f"{sys.executable} -m pip install pandas matplotlib"
+        code, message = EXIT_SYSTEM, f"plotting needs {error.name}: {install}"
+    except Exception as error:
+        # Python would exit with 1, which scripts take for a regression.
+        code, message = EXIT_SYSTEM, f"{type(error).__name__}: {error}"
+    # Only here has the exception let go of the memory that its frames held.
+    notice(message)
+    return code
+
+
+def run(args: argparse.Namespace) -> int:
+    """Only the commands that draw import matplotlib, which takes most of a second."""
+    if args.command == "compare":
+        return EXIT_REGRESSION if compare(load(args.a), load(args.b), args.threshold) else 0
+    files = [load(path) for path in args.results]
+    check_room_to_draw()
+    if args.command == "plot":
+        from .plot import plot
+
+        plot(files[0], args.output)
+    else:
+        from .report import report
+
+        report(files, args.output, args.latency, args.force)
     return 0
 
 
+def check_room_to_draw() -> None:
+    """NumPy's OpenBLAS ends the process with exit 1 if it cannot get its buffers."""
+    try:
+        mmap.mmap(-1, DRAWING_BYTES).close()
+    except OSError as error:
+        raise MemoryError from error
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
 def make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="pqbench")
+    parser = Parser(prog="pqbench")
     commands = parser.add_subparsers(dest="command", required=True)
 
     plotting = commands.add_parser(
@@ -42,7 +83,7 @@ def make_parser() -> argparse.ArgumentParser:
         " of grid against block.",
         epilog="Example: pqbench plot run.json -o figures",
     )
-    plotting.add_argument("result", type=Path, metavar="RESULT.json")
+    plotting.add_argument("results", type=Path, nargs=1, metavar="RESULT.json")
     plotting.add_argument(
         "-o",
         "--output",

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from .errors import UsageError, notice
+from . import style
+from .errors import UsageError, notice, printable
 from .papers import Exhibit, exhibits
-from .results import Results, load
+from .results import Results
 from .sheet import chart_sheet, table_sheet
 from .sweep_figures import shape_maps, throughput_curves
 from .table_text import as_csv, as_latex, as_markdown, markdown_text
@@ -43,14 +44,14 @@ class Folder:
             path = self.path / f"{stem}-{copies}.{extension}"
         self.written.add(path)
         self.replaced += path.exists()
-        print(path)
+        print(printable(path))
         return path
 
 
-def plot(result: Path, output: Path) -> None:
-    results = load(result)
+def plot(results: Results, output: Path) -> None:
+    style.apply()
     if not results.timed:
-        raise UsageError(f"{result}: nothing to draw: it has no timed row with status ok")
+        raise UsageError(f"{results.path}: nothing to draw: it has no timed row with status ok")
     for warning in results.warnings:
         notice(warning)
     if left_out := len(results.rows) - len(results.timed):

@@ -1,28 +1,33 @@
-"""Reading result files. Whatever leaves here has its declared type, and is safe to print."""
+"""Reading result files."""
 
 import json
 from collections import Counter
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any
 
-from .errors import UsageError
-from .migrations import add_missing_stage_kinds
-from .row import FAULTY_STATUSES, Row
+from .caveats import doubt_counts
+from .errors import UsageError, printable
+from .migrations import add_missing_stage_kinds, up_to_date
+from .records import reader_of
+from .row import FAULTY_STATUSES, Row, grouped
 
 SCHEMA_VERSION = 1
-#: Far beyond any measurement, yet such numbers fit 64 bits, and their ratios are finite.
-SMALLEST_NUMBER, LARGEST_NUMBER = 1e-18, 1e18
-#: Names are drawn, and a picture grows with them.
-LONGEST_NAME = 200
-FREE_TEXT_FIELDS = ("reason", "command")
+LARGEST_FILE_BYTES = 2**30
+CHUNK_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Settings:
+    max_noise: float | None
 
 
 @dataclass(frozen=True)
 class Run:
     start_time: str
     completed: bool
+    settings: Settings | None
 
 
 @dataclass(frozen=True)
@@ -37,18 +42,6 @@ class Build:
 
 
 @dataclass(frozen=True)
-class Peaks:
-    keccak_permutations_per_s: float | None
-    memory_bytes_per_s: float | None
-    copy_bytes_per_s: float | None
-    copy_both_ways_bytes_per_s: float | None
-    int32_multiply_adds_per_s: float | None
-    dp2a_multiply_adds_per_s: float | None
-    int8_tensor_multiply_adds_per_s: float | None
-    fp16_tensor_multiply_adds_per_s: float | None
-
-
-@dataclass(frozen=True)
 class Device:
     name: str
     compute_capability: str | None
@@ -57,7 +50,11 @@ class Device:
     memory_bytes: int | None
     driver: str | None
     #: The file's name for the measured peaks.
-    ceilings: Peaks | None
+    ceilings: dict[str, float]
+
+    @property
+    def model(self) -> tuple[str, int | None]:
+        return self.name, self.sm_count
 
     def __str__(self) -> str:
         return self.name + (f" with {self.sm_count} SMs" if self.sm_count else "")
@@ -76,6 +73,10 @@ class Results:
         """The only rows that may be drawn."""
         return [row for row in self.rows if row.is_timed]
 
+    @cached_property
+    def timed_by_scheme(self) -> dict[str, list[Row]]:
+        return grouped(self.timed, lambda row: row.scheme)
+
     @property
     def statuses(self) -> str:
         counts = Counter(row.status for row in self.rows)
@@ -89,76 +90,58 @@ class Results:
             warnings.append("the sweep was interrupted")
         if wrong := sum(row.status in FAULTY_STATUSES for row in self.rows):
             warnings.append(f"{wrong} of its rows gave a wrong output, crashed or hung")
-        if throttled := sum(row.throttled is True for row in self.timed):
-            warnings.append(f"the GPU was throttled in {throttled} of its rows")
-        return [f"{printable(str(self.path))}: {warning}" for warning in warnings]
+        if doubts := doubt_counts(self.timed):
+            warnings.append(f"rows in doubt: {doubts}")
+        return [f"{printable(self.path)}: {warning}" for warning in warnings]
 
 
 def load(path: Path) -> Results:
     try:
-        document = json.loads(path.read_text(encoding="utf-8-sig"))
-        if not isinstance(document, dict):
-            raise ValueError("it is not a JSON object")
-        if document["schema_version"] != SCHEMA_VERSION:
-            raise UsageError(
-                f"{path}: its schema_version is {document['schema_version']!r}, "
-                f"and this pqbench reads {SCHEMA_VERSION}"
-            )
-        add_missing_stage_kinds(document.get("results"))
-        return Results(
-            path,
-            read_record(Run, document["run"], "run"),
-            read_record(Build, document["build"], "build"),
-            read_record(Device, document["device"], "device"),
-            read_records(Row, document["results"], "results"),
-        )
+        return read_document(path, json.loads(read_text(path)))
     except json.JSONDecodeError as error:
         raise UsageError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from error
     except KeyError as error:
         raise UsageError(f"{path}: not a pqbench result file: it lacks {error}") from error
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not a pqbench result file: {error}") from error
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from error
 
 
-def read_records(kind: Any, values: object, place: str) -> tuple[Any, ...]:
-    if not isinstance(values, list):
-        raise ValueError(f"{place} is not an array")
-    return tuple(read_record(kind, value, f"{place}[{i}]") for i, value in enumerate(values))
+def read_text(path: Path) -> str:
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder, not a result file: name the .json files in it")
+    too_large = UsageError(f"{path} is over 1 GiB, the limit for a result file")
+    if path.stat().st_size > LARGEST_FILE_BYTES:
+        raise too_large
+    # A pipe states no size, so the limit is also held while reading.
+    content = bytearray()
+    with path.open("rb") as file:
+        while chunk := file.read(CHUNK_BYTES):
+            content += chunk
+            if len(content) > LARGEST_FILE_BYTES:
+                raise too_large
+    return content.decode("utf-8-sig")
 
 
-def read_record(kind: Any, value: object, place: str) -> Any:
-    """Fills a dataclass. So that any release's file opens, unknown keys are ignored, and absent
-    ones are null."""
-    if not isinstance(value, dict):
-        raise ValueError(f"{place} is not an object")
-    return kind(*(read_field(f.type, value.get(f.name), f"{place}.{f.name}") for f in fields(kind)))
-
-
-def read_field(declared: Any, value: object, place: str) -> object:
-    kind, *alternatives = get_args(declared) or [declared]
-    if get_origin(declared) is tuple:
-        return () if value is None else read_records(kind, value, place)
-    if value is None:
-        if not alternatives:
-            raise ValueError(f"it lacks {place}")
-        return None
-    if kind is str and isinstance(value, str):
-        if len(value) > LONGEST_NAME and not place.endswith(FREE_TEXT_FIELDS):
-            raise ValueError(f"{place} has over {LONGEST_NAME} characters")
-        return printable(value)
-    if kind is bool and isinstance(value, bool):
-        return value
-    if kind in (int, float) and type(value) in (int, kind):
-        assert isinstance(value, int | float)
-        is_zero = value == 0 and not place.endswith(".batch")
-        if not (is_zero or SMALLEST_NUMBER <= value <= LARGEST_NUMBER):
-            raise ValueError(f"{place} is out of range")
-        return value
-    if kind in (str, bool, int, float):
-        raise ValueError(f"{place} is not of type {kind.__name__}")
-    return read_record(kind, value, place)
-
-
-def printable(text: str) -> str:
-    """Control characters could command a terminal, and lone surrogates cannot be written."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+def read_document(path: Path, document: Any) -> Results:
+    if not isinstance(document, dict):
+        raise ValueError("it is not a JSON object")
+    if document["schema_version"] != SCHEMA_VERSION:
+        raise UsageError(
+            f"{path}: its schema_version is {document['schema_version']!r:.60}, "
+            f"and this pqbench reads {SCHEMA_VERSION}"
+        )
+    run = reader_of(Run)(document["run"], "run")
+    build = reader_of(Build)(document["build"], "build")
+    device = reader_of(Device)(document["device"], "device")
+    records = document["results"]
+    if not isinstance(records, list):
+        raise ValueError("results is not an array")
+    add_missing_stage_kinds(records)
+    max_noise = run.settings.max_noise if run.settings else None
+    rows = (
+        up_to_date(reader_of(Row)(record, f"results[{index}]"), record, max_noise)
+        for index, record in enumerate(records)
+    )
+    return Results(path, run, build, device, tuple(rows))

@@ -11,7 +11,13 @@ VARIANT_AXES = ("method", "precision", "split", "reduction", "matvec")
 #: With `precision=int8` these ops take bytes as input, which makes them a different workload.
 TRANSFORMS = ("ntt", "intt", "polyvec-ntt")
 OWN_IMPLEMENTATION = "pqbench"
+KEM_OPS = ("keygen", "encaps", "decaps")
 FAULTY_STATUSES = ("incorrect", "failed")
+#: The values in a row's `doubts`.
+FEW_SAMPLES = "few-samples"
+THROTTLED = "throttled"
+UNSETTLED = "unsettled"
+PAST_LIMIT = "past-limit"
 #: How tables and legends name each `kind` of stage, in the order that they show them.
 LABEL_OF_STAGE_KIND = {
     "copy": "copies",
@@ -31,6 +37,11 @@ def join(*words: str | None) -> str:
 class Stage:
     name: str
     kind: str
+    unit: str | None
+    grid: int | None
+    block: int | None
+    registers: int | None
+    shared_bytes: int | None
     median_ns: float | None
 
     @property
@@ -62,8 +73,10 @@ class Workload(NamedTuple):
         return ", ".join([self.op, *self.conditions])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
+    """Two rows are two measurements, even if all their fields agree."""
+
     scheme: str
     op: str
     method: str | None
@@ -82,20 +95,43 @@ class Row:
     block: int | None
     status: str
     reason: str | None
-    warm: bool | None
-    median_ns: float | None
-    p99_ns: float | None
-    noise: float | None
     ops_per_s: float | None
+    median_ns: float | None
+    ci_low_ns: float | None
+    ci_high_ns: float | None
+    doubts: tuple[str, ...]
+    limit_ops_per_s: float | None
+    bound: str | None
+    coins_bytes: int | None
+    min_ns: float | None
+    q1_ns: float | None
+    q3_ns: float | None
+    p99_ns: float | None
+    host_ns: float | None
+    noise: float | None
+    samples: int | None
+    rounds: int | None
+    warm: bool | None
+    throttled: bool | None
+    sm_clock_mhz: float | None
+    joules_per_op: float | None
+    kat: str | None
+    key_check: bool | None
+    items_verified: int | None
+    pool: int | None
+    device_bytes: int | None
     cpu_threads: int | None
+    keccak_permutations: float | None
+    multiply_adds: float | None
+    bytes_moved: float | None
     modular_multiplications: float | None
     modular_additions: float | None
     matrix_multiplications: float | None
     mma_calls: float | None
-    throttled: bool | None
-    joules_per_op: float | None
-    limit_ops_per_s: float | None
-    bound: str | None
+    path: str | None
+    slices: int | None
+    schedule: str | None
+    samples_ns: tuple[float, ...]
     stages: tuple[Stage, ...]
     command: str
 
@@ -114,6 +150,15 @@ class Row:
         """`median_ns`, of a timed row."""
         assert self.median_ns
         return self.median_ns
+
+    @property
+    def is_ranked(self) -> bool:
+        """A rate that the hardware cannot give may be shown, but never as the best."""
+        return self.is_timed and PAST_LIMIT not in self.doubts
+
+    @property
+    def share_of_limit(self) -> float | None:
+        return self.rate / self.limit_ops_per_s if self.is_timed and self.limit_ops_per_s else None
 
     @property
     def workload(self) -> Workload:
@@ -156,7 +201,8 @@ def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Ro
 
 
 def fastest(rows: Iterable[Row]) -> Row:
-    return max(rows, key=lambda row: row.rate)
+    """A row past its limit is taken only if there is no other."""
+    return max(rows, key=lambda row: (row.is_ranked, row.rate))
 
 
 def fastest_by_batch(rows: Iterable[Row]) -> list[Row]:

@@ -11,6 +11,7 @@ MARKERS = "osD^vP"
 HEAT_MAP = "cividis"
 #: Its lighter colours, on which black text can be read.
 STAGE_COLOURS = ["#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#BBBBBB"]
+DOUBT = "#B00020"
 MUTED = "#555555"
 BAND = "#EEF2F6"
 

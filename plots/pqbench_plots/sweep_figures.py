@@ -1,16 +1,16 @@
 """Figures that any sweep can give: throughput against batch, and against launch shape."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
-import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from . import style
-from .charts import Chart, Panel, Series
+from . import caveats, style
+from .charts import Chart, Panel, Point, Series
 from .results import Results
-from .row import OWN_IMPLEMENTATION, VARIANT_AXES, Row, fastest_by_batch, grouped, join
+from .row import OWN_IMPLEMENTATION, VARIANT_AXES, Row, fastest, fastest_by_batch, grouped, join
 from .scales import BATCH, RATE
 from .sheet import chart_sheet
 from .units import brief
@@ -23,14 +23,16 @@ NAMED_AXES = (*VARIANT_AXES, "keys", "scope")
 CURVE_AXES = tuple(axis for axis in NAMED_AXES if axis != "method")
 #: A larger heat map has no room for a number in each cell.
 MAX_LABELLED_GRIDS = 12
+MAP_INCHES = 7.5
 
 
 def throughput_curves(results: Results) -> Iterator[NamedFigure]:
     """A figure for each scheme, a panel for each op, a curve for each variant at its best shape."""
-    for scheme, rows in grouped(results.timed, lambda row: row.scheme).items():
+    for scheme, rows in results.timed_by_scheme.items():
         ops = grouped(rows, lambda row: row.op)
         chart = Chart([Panel(op, BATCH, RATE, curves(op_rows)) for op, op_rows in ops.items()])
-        yield f"throughput-{scheme}", chart_sheet(f"{scheme} on {results.device.name}", "", chart)
+        title = f"{scheme} on {results.device.name}"
+        yield f"throughput-{scheme}", chart_sheet(title, caveats.sentences(chart.rows), chart)
 
 
 def curves(rows: list[Row]) -> list[Series]:
@@ -42,7 +44,7 @@ def curves(rows: list[Row]) -> list[Series]:
         for names, alike in grouped(variants, partial(Row.names, axes=axes)).items():
             on_cpu = alike[0].backend == "cpu"
             label = join(method, names, "(CPU)" if on_cpu else None) or OWN_IMPLEMENTATION
-            points = [(row.batch, row.rate) for row in fastest_by_batch(alike)]
+            points = [Point(row.batch, row.rate, (row,)) for row in fastest_by_batch(alike)]
             series.append(Series(label, points, is_aside=on_cpu))
     return series
 
@@ -57,40 +59,53 @@ def shape_maps(results: Results) -> Iterator[NamedFigure]:
     launched = (row for row in results.timed if row.grid and row.block and row.grid_requested)
     for title, rows in grouped(launched, title_of).items():
         if len({(row.grid, row.block) for row in rows}) > 1:
-            yield (
-                f"shapes-{title}",
-                shape_map(pd.DataFrame(rows), f"{title}\n{results.device.name}"),
-            )
+            yield f"shapes-{title}", shape_map(rows, f"{title}\n{results.device.name}")
 
 
-def shape_map(rows: pd.DataFrame, title: str) -> Figure:
+def shape_map(rows: list[Row], title: str) -> Figure:
     # An automatic grid differs from block to block, so columns are what was asked for.
-    order = rows.groupby("grid_requested")["grid"].max().sort_values().index
-    rates = rows.pivot_table("ops_per_s", "block", "grid_requested", aggfunc="max")[order]
-    values = rates.to_numpy()
-    best = rows["ops_per_s"].max()
+    columns = grouped(rows, lambda row: row.grid_requested or "")
+    grids = sorted(columns, key=lambda asked: max(row.grid or 0 for row in columns[asked]))
+    blocks = sorted({row.block or 0 for row in rows})
+    shapes = grouped(rows, lambda row: (row.grid_requested, row.block))
+    cells = {
+        (x, y): fastest(shapes[grid, block])
+        for x, grid in enumerate(grids)
+        for y, block in enumerate(blocks)
+        if (grid, block) in shapes
+    }
+    best = fastest(cells.values())
+    values = [[math.nan] * len(grids) for _ in blocks]
+    for (x, y), row in cells.items():
+        values[y][x] = row.rate
 
-    figure = Figure(figsize=(7.5, 2 + 0.4 * min(len(rates), 16)), layout="constrained")
+    figure = Figure(figsize=(MAP_INCHES, 2 + 0.4 * min(len(blocks), 16)), layout="constrained")
     axes = figure.add_subplot(xlabel="grid (blocks)", ylabel="block (threads)")
     axes.set_title(title, fontsize=9)
-    image = axes.imshow(values, cmap=style.HEAT_MAP, origin="lower", aspect="auto", vmin=0)
-    step = -(-len(order) // MAX_LABELLED_GRIDS)
-    axes.set_xticks(range(0, len(order), step), list(order[::step]))
-    axes.set_yticks(range(len(rates)), [f"{block:.0f}" for block in rates.index])
-    for y, line in enumerate(values):
-        for x, rate in enumerate(line):
-            if rate == best or (step == 1 and not pd.isna(rate)):
-                axes.annotate(
-                    brief(rate) + (" *" if rate == best else ""),
-                    (x, y),
-                    ha="center",
-                    va="center",
-                    color="black" if rate > 0.55 * best else "white",
-                    weight="bold" if rate == best else "normal",
-                )
+    image = axes.imshow(
+        values, cmap=style.HEAT_MAP, origin="lower", aspect="auto", vmin=0, vmax=best.rate
+    )
+    step = -(-len(grids) // MAX_LABELLED_GRIDS)
+    axes.set_xticks(range(0, len(grids), step), grids[::step])
+    axes.set_yticks(range(len(blocks)), map(str, blocks))
+    for place, row in cells.items():
+        is_best = row is best and row.is_ranked
+        rate = brief(row.rate) if is_best or step == 1 else ""
+        if text := rate + caveats.mark(row) + (" *" if is_best else ""):
+            axes.annotate(
+                text,
+                place,
+                ha="center",
+                va="center",
+                color="black" if row.rate > 0.55 * best.rate else "white",
+                weight="bold" if is_best else "normal",
+            )
     figure.colorbar(
         image,
         label="operations per second (* the best)",
         format=FuncFormatter(lambda rate, _: brief(rate)),
     )
+    if said := caveats.sentences(cells.values()):
+        lines = style.wrap(said, 0.95 * MAP_INCHES * style.POINTS_PER_INCH, style.CAPTION_PT)
+        figure.supxlabel("\n".join(lines), size=style.CAPTION_PT, color=style.MUTED)
     return figure

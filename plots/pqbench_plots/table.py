@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from .caveats import mark
+from .row import Row
 from .units import significant
 
 DASH = "\N{EN DASH}"
@@ -17,10 +19,12 @@ class Number:
 
     value: float
     text: str
+    #: The rows that it was worked out from. Their doubts are its own.
+    rows: tuple[Row, ...] = ()
 
     @staticmethod
-    def of(value: float, suffix: str = "") -> "Number":
-        return ABSENT if math.isnan(value) else Number(value, significant(value) + suffix)
+    def of(value: float, suffix: str = "", rows: tuple[Row, ...] = ()) -> "Number":
+        return ABSENT if math.isnan(value) else Number(value, significant(value) + suffix, rows)
 
     @staticmethod
     def whole(value: float) -> "Number":
@@ -31,7 +35,7 @@ class Number:
         return math.isnan(self.value)
 
     def __str__(self) -> str:
-        return self.text
+        return self.text + mark(*self.rows)
 
 
 ABSENT = Number(math.nan, DASH)
@@ -86,6 +90,15 @@ class Table:
     @property
     def lines(self) -> list[Line]:
         return [line for section in self.sections for line in section.lines]
+
+    def without_empty_columns(self) -> "Table":
+        lines = self.lines
+        kept = [i for i in range(len(self.columns)) if any(line[i] != "" for line in lines)]
+        sections = [
+            Section(section.heading, [[line[i] for i in kept] for line in section.lines])
+            for section in self.sections
+        ]
+        return Table([self.columns[i] for i in kept], sections)
 
     @property
     def groups(self) -> list[tuple[str, range]]:

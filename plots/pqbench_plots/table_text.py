@@ -5,8 +5,10 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from .table import DASH, TIMES, Cell, Number, Table
+from .caveats import notes
+from .table import DASH, TIMES, Cell, Line, Number, Table
 
+NOTES_TITLE = "Notes"
 LATEX_SPELLINGS = {
     **{character: "\\" + character for character in "#$%&_{}"},
     # Braced, so that a preceding `\\` cannot read one as its option, nor two form a ligature.
@@ -30,16 +32,28 @@ def as_csv(tables: Sequence[Table]) -> str:
     records = [
         ({"Source": csv_field(section.heading)} if section.heading else {})
         | {c.full_title: csv_field(cell) for c, cell in zip(table.columns, line, strict=True)}
+        | csv_notes(table, line)
         for table in tables
         for section in table.sections
         for line in section.lines
     ]
     sheet = io.StringIO()
     titles = list(dict.fromkeys(title for record in records for title in record))
+    titles.sort(key=lambda title: title == NOTES_TITLE)
     writer = csv.DictWriter(sheet, titles, lineterminator="\n")
     writer.writeheader()
     writer.writerows(records)
     return sheet.getvalue()
+
+
+def csv_notes(table: Table, line: Line) -> dict[str, str]:
+    """A bare number has no room for a mark, so a last column names the cells that need one."""
+    said = "; ".join(
+        f"{column.full_title} ({', '.join(notes(*cell.rows))})"
+        for column, cell in zip(table.columns, line, strict=True)
+        if isinstance(cell, Number) and notes(*cell.rows)
+    )
+    return {NOTES_TITLE: csv_field(said)} if said else {}
 
 
 def csv_field(cell: Cell) -> str:

@@ -107,7 +107,7 @@ def test_our_cpu_line_is_the_portable_reference(exhibit):
 
 def test_a_caption_owns_up_to_gaps_throttling_a_warm_cache_and_disputed_numbers(exhibit):
     table = exhibit("convkyber-table8", [row(op="pke-enc", throttled=True, warm=True, **KYBER)])
-    for words in ("lacks 17 configurations", "throttled in 1 measurement", "L2 warm", "† As"):
+    for words in ("lacks 17 configurations", "1 throttled", "L2 warm", "† As"):
         assert words in table.caption
 
 

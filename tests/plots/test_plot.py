@@ -78,7 +78,8 @@ def test_a_folder_that_cannot_be_made_is_an_error(pqbench, write):
 def test_each_variant_has_a_curve_of_its_best_shapes(write):
     rows = [row(1), row(3, grid_requested="2sm"), row(4, keys="shared"), cpu_row(5)]
     rows.append(row(6, implementation="plug-in"))
-    assert {series.label: series.points for series in curves(write("r.json", rows).timed)} == {
+    drawn = curves(write("r.json", rows).timed)
+    assert {series.label: [point[:2] for point in series.points] for series in drawn} == {
         "3-phase distinct": [(1000, 3)],
         "3-phase shared": [(1000, 4)],
         "reference (CPU)": [(1000, 5)],

@@ -87,6 +87,30 @@ def test_sizing_finds_the_rate_under_a_bound_the_crossover_and_the_energy(page):
     ]
 
 
+def test_the_99th_percentile_of_few_samples_is_never_a_latency_bound(page):
+    rows = [row(1e6, batch=100, samples=100), row(2e6, batch=1000, samples=99)]
+    rows += [row(1e6, op="decaps", batch=batch, samples=10) for batch in (100, 1000)]
+    *_, encaps, decaps = page(rows, "--latency 1").lines["sizing"]
+    assert encaps[1] == "1.00 M/s batch 100 a faster row has too few samples"
+    assert decaps[1] == "\N{EN DASH} too few samples"
+    assert "sweep with --min-samples 100" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_a_row_past_its_limit_is_listed_and_never_ranked(page):
+    limit = {"limit_ops_per_s": 4e6, "bound": "keccak"}
+    cheats = [row(5e7, op=op, method="cheat", **limit) for op in ("encaps", "decaps")]
+    lines = page([*cheats, row(1e6, **limit), row(2e6, batch=7, samples=3, **limit)]).lines
+    assert [line[3] for line in lines["best-configurations"][2:]] == ["2.00 M/s! few-samples"]
+    assert "50.0 M/s" not in str(lines["sizing"])
+    doubts = [line[1].split()[0] for line in lines["rows-in-doubt"][2:]]
+    assert doubts == ["past-limit", "past-limit", "few-samples"]
+
+
+def test_many_coins_are_said_beside_the_rate(page):
+    lines = page([row(coins_bytes=32), row(scheme="ntruhps2048509")]).lines["best-configurations"]
+    assert [lines[2][3], lines[4][3]] == ["1.00 M/s", "1.00 M/s 2,413 B of coins not timed"]
+
+
 @pytest.mark.parametrize(
     ("rate", "answer"), [(1, "not by batch 1,000"), (9, "batch 1,000 or less")]
 )
@@ -113,7 +137,7 @@ def test_several_files_stand_side_by_side(page, write):
     lines = page([row(1e6)], "other.json").lines
     assert lines["gpus"][0] == ["", "Made-up GPU #1", "Made-up GPU #2"]
     assert ["SMs", "132", "68"] in lines["gpus"]
-    assert ["Memory", "\N{EN DASH}", "700 GB/s"] in lines["gpus"]
+    assert ["Memory bandwidth", "\N{EN DASH}", "700 GB/s"] in lines["gpus"]
     assert [line[4] for line in lines["best-configurations"][2:]] == ["1.00 M/s", "2.00 M/s"]
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..charts import Chart, Panel, Series
+from ..charts import Chart, Panel, Point, Series
+from ..row import KEM_OPS
 from ..scales import LATENCY, RATE, Axis
 from ..table import ABSENT, Line, Number, labels, numbers
 from .exhibit import Design, Source, Sources, line_each, section_each
@@ -11,7 +12,6 @@ from .measured import Measured
 
 METHODS = ("butterfly", "scanning", "2-phase", "3-phase")
 PKE_OPS = {"pke-keygen": "KeyGen", "pke-enc": "Enc", "pke-dec": "Dec"}
-KEM_OPS = ("keygen", "encaps", "decaps")
 #: The paper's batches for Kyber-1024 on an RTX 3080, and ones that fill a larger GPU.
 PAPER_BATCH, FULL_BATCH = 17_408, 262_144
 PAPER_NTT_BATCH, FULL_NTT_BATCH = 69_632, 1_048_576
@@ -191,20 +191,22 @@ def figure18(sources: Sources) -> Design:
         f"Kyber-1024, published: {paper.hardware}": (paper, "kyber-1024"),
     }
 
-    def rates(source: Source, scheme: str, op: str) -> list[float]:
-        return [
-            1e3 * source.read("kops/s", scheme=scheme, op=op, grid=g, block=b, batch=n).value
+    def rates(source: Source, scheme: str, op: str) -> list[Point]:
+        read = (
+            source.read("kops/s", scheme=scheme, op=op, grid=g, block=b, batch=n)
             for g, b, n in shapes
-        ]
+        )
+        return [Point(i, 1e3 * rate.value, rate.rows) for i, rate in enumerate(read)]
 
     def panels(op: str) -> tuple[Panel, Panel]:
         throughputs, latencies = [], []
         for label, (source, scheme) in bars.items():
-            points = list(enumerate(rates(source, scheme, op)))
+            points = rates(source, scheme, op)
             throughputs.append(Series(label, points, is_aside=source is paper))
             # The last batch's time would dwarf the others.
             if source is gpu:
-                latencies.append(Series(label, [(i, shapes[i][2] / r) for i, r in points[:-1]]))
+                times = [p._replace(y=shapes[i][2] / p.y) for i, p in enumerate(points[:-1])]
+                latencies.append(Series(label, times))
         x = Axis("grid, block and batch")
         names = [f"{grid}\n{block}\n{batch:,}" for grid, block, batch in shapes]
         return (

@@ -127,10 +127,10 @@ def table7(sources: Sources) -> Design:
 def stage_shares(row: Row | None) -> list[Number]:
     stages = row.stages if row else ()
     total_ns = sum(stage.median_ns or 0 for stage in stages)
-    if not total_ns:
+    if row is None or not total_ns:
         return [ABSENT] * len(STAGE_LABELS)
     sums = (sum(s.median_ns or 0 for s in stages if s.kind_label == k) for k in STAGE_LABELS)
-    return [Number(share, f"{share:.1f}") for share in (100 * ns / total_ns for ns in sums)]
+    return [Number(share, f"{share:.1f}", (row,)) for share in (100 * ns / total_ns for ns in sums)]
 
 
 def table8(sources: Sources) -> Design:

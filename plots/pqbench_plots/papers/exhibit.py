@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from .. import caveats
 from ..charts import Chart
 from ..results import Results
 from ..row import Row
@@ -111,13 +112,15 @@ class Exhibit:
             f"Measured on {results.device.name} by pqbench {results.build}:"
             f" medians of verified launches, L2 {cache}.",
         ]
-        cells = (cell for table in self.design.tables for line in table.lines for cell in line)
+        cells = [cell for table in self.design.tables for line in table.lines for cell in line]
         if any(isinstance(cell, Number) and DISPUTED in cell.text for cell in cells):
             sentences.append(
                 f"{DISPUTED} As printed in the paper, though its other numbers disagree."
             )
-        if throttled := {row for row in self.used if row.throttled}:
-            sentences.append(f"The GPU was throttled in {counted(len(throttled), 'measurement')}.")
+        # A count of operations does not depend on the timing, and so carries no row.
+        timed = [row for cell in cells if isinstance(cell, Number) for row in cell.rows]
+        if said := caveats.sentences(self.used if self.design.chart else timed):
+            sentences.append(said)
         if self.lacking:
             sentences.append(f"The run lacks {counted(len(self.lacking), 'configuration')}.")
         return " ".join(sentences)

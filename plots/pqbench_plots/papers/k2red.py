@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from ..row import KEM_OPS
 from ..table import Line, Number, labels, numbers
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, section_each
 
 SCHEMES = ("kyber-512", "kyber-768", "kyber-1024")
-KEM_OPS = ("keygen", "encaps", "decaps")
 KEM_REDUCTIONS = ("k2red", "barrett", "montgomery", "plantard")
 KEM_BATCH = 65_536
 

@@ -59,7 +59,7 @@ class Measured:
         named = self.common_axes | axes
         defaults = {axis: value for axis, value in DEFAULT_AXES.items() if axis not in named}
         wanted = [(FIELD_OF_AXIS.get(a, a), str(v)) for a, v in (named | defaults).items()]
-        for row in self.results.timed:
+        for row in self.results.timed_by_scheme.get(str(named["scheme"]), []):
             if not row.plug_in and all(
                 getattr(row, name) is None or str(getattr(row, name)) == value
                 for name, value in wanted
@@ -76,14 +76,15 @@ class Measured:
         if unit in COUNTS:
             count = getattr(row, unit)
             return ABSENT if count is None else Number.whole(count)
-        return Number.of(UNITS[unit](row))
+        return Number.of(UNITS[unit](row), rows=(row,))
 
     def speed_up(self, **axes: AxisValue) -> Number:
         """Over `schoolbook`."""
         baseline = self.read("ops/s", **(axes | {"method": "schoolbook"}))
-        return Number.of(self.read("ops/s", **axes).value / baseline.value, TIMES)
+        rate = self.read("ops/s", **axes)
+        return Number.of(rate.value / baseline.value, TIMES, rate.rows + baseline.rows)
 
     def in_turn(self, unit: str, ops: tuple[str, str], **axes: AxisValue) -> Number:
         """The rate of doing one operation and then the other."""
-        a, b = (self.read(unit, op=op, **axes).value for op in ops)
-        return Number.of(a * b / (a + b))
+        a, b = (self.read(unit, op=op, **axes) for op in ops)
+        return Number.of(a.value * b.value / (a.value + b.value), rows=a.rows + b.rows)

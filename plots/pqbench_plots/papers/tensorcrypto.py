@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..charts import Chart, Panel, Series
+from ..charts import Chart, Panel, Point, Series
 from ..scales import BATCH, RATE
 from ..table import Column, Line, Number, labels, numbers
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
@@ -175,7 +175,8 @@ def table9(sources: Sources) -> Design:
     def cells(source: Source, scheme: str, batch: int) -> Iterator[Number]:
         for method in METHODS[:2]:
             time = source.read("us/op", scheme=scheme, method=method, batch=batch)
-            yield Number.of(time.value / operand_sizes[scheme][1]) if source is gpu else time
+            per_vector = Number.of(time.value / operand_sizes[scheme][1], rows=time.rows)
+            yield per_vector if source is gpu else time
         yield source.speed_up(scheme=scheme, method="tensortru", batch=batch)
 
     def lines(source: Source) -> Iterator[Line]:
@@ -200,8 +201,9 @@ def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
     gpu = sources.gpu(scheme=scheme, keys="shared")
     cpu = sources.cpu(scheme=scheme, keys="shared")
 
-    def curve(source: Source, largest: int, **axes: str) -> list[tuple[float, float]]:
-        return [(n, source.read("ops/s", batch=n, **axes).value) for n in batches if n <= largest]
+    def curve(source: Source, largest: int, **axes: str) -> list[Point]:
+        rates = {n: source.read("ops/s", batch=n, **axes) for n in batches if n <= largest}
+        return [Point(n, rate.value, rate.rows) for n, rate in rates.items()]
 
     def panel(op: str) -> Panel:
         series = [Series(m, curve(gpu, FULL_BATCH, op=op, method=m)) for m in METHODS]
@@ -209,7 +211,7 @@ def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
             Series("portable reference, CPU", curve(cpu, PAPER_BATCH, op=op), is_aside=True)
         )
         for paper in sources.published():
-            point = (PAPER_BATCH, paper.read("ops/s", op=op).value)
+            point = Point(PAPER_BATCH, paper.read("ops/s", op=op).value)
             series.append(Series(f"published: {paper.hardware}", [point], is_aside=True))
         return Panel(op, BATCH, RATE, series)
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..errors import UsageError, notice
-from ..results import load
-from ..table import Html, Line, Section, Table, labels
+from .. import caveats, style
+from ..errors import UsageError, notice, printable
+from ..results import Results
+from ..table import Html, Line, Section, Table, labels, numbers
+from ..units import quantity
 from .figures import paper_exhibits, throughput_against_latency
 from .gpus import Gpu, gpu_table, name_gpus
 from .markup import fragment, html_table, note, tag, void_tag
@@ -14,10 +16,11 @@ from .workloads import best_configurations, sizing_answers, stage_breakdowns
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-def report(paths: Sequence[Path], output: Path, bounds_ms: Sequence[float], force: bool) -> None:
-    gpus = name_gpus([load(path) for path in paths])
+def report(files: Sequence[Results], output: Path, bounds_ms: Sequence[float], force: bool) -> None:
+    style.apply()
+    gpus = name_gpus(files)
     if output.exists():
-        if any(output.samefile(path) for path in paths):
+        if any(output.samefile(results.path) for results in files):
             raise UsageError(f"{output} is one of the result files")
         if not force:
             raise UsageError(f"{output} exists; --force overwrites it")
@@ -29,7 +32,7 @@ def report(paths: Sequence[Path], output: Path, bounds_ms: Sequence[float], forc
     text = page(gpus, bounds_ms).source
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(text, encoding="utf-8")
-    print(output)
+    print(printable(output))
 
 
 def page(gpus: Sequence[Gpu], bounds_ms: Sequence[float]) -> Html:
@@ -42,6 +45,7 @@ def page(gpus: Sequence[Gpu], bounds_ms: Sequence[float]) -> Html:
             "Stages": stage_breakdowns(gpus),
             "The papers": paper_exhibits(gpus),
         }
+    parts["Rows in doubt"] = doubted_rows(gpus)
     parts["Rows that are not ok"] = troubled_rows(gpus)
 
     title = "pqbench: " + ", ".join(gpu.name for gpu in gpus)
@@ -70,6 +74,28 @@ def gpu_facts(gpus: Sequence[Gpu]) -> Iterator[Html]:
         if not gpu.results.timed:
             yield tag("p", f"{gpu.name}: no row is timed", class_="warning")
     yield html_table(gpu_table(gpus))
+
+
+def doubted_rows(gpus: Sequence[Gpu]) -> Iterator[Html]:
+    sections = []
+    for gpu in gpus:
+        lines: list[Line] = [
+            [
+                tag("details", tag("summary", row.configuration), tag("code", row.command)),
+                "; ".join([*map(caveats.explained, row.doubts), *caveats.coin_notes(row)]),
+                quantity(row.rate, "/s") + caveats.DOUBT_MARK,
+            ]
+            for row in gpu.results.timed
+            if row.doubts
+        ]
+        if lines:
+            sections.append(Section(gpu.name, lines))
+    if sections:
+        yield note(f"Wherever a number comes from one of these rows, it has a {caveats.DOUBT_MARK}")
+        columns = [*labels("Configuration", "Doubts"), *numbers("", ["Rate"])]
+        yield html_table(Table(columns, sections), "wide prose")
+    else:
+        yield note("None.")
 
 
 def troubled_rows(gpus: Sequence[Gpu]) -> Iterator[Html]:

@@ -4,7 +4,8 @@ import base64
 import io
 from collections.abc import Iterator, Sequence
 
-from ..charts import Chart, Panel, Series
+from .. import caveats
+from ..charts import Chart, Panel, Point, Series
 from ..papers import Exhibit, exhibits
 from ..row import Row, fastest_by_batch, grouped
 from ..scales import LATENCY, RATE
@@ -30,7 +31,8 @@ def picture(chart: Chart, description: str) -> Html:
 def throughput_against_latency(gpus: Sequence[Gpu]) -> Iterator[Html]:
     schemes: dict[str, dict[str, list[Series]]] = {}
     for gpu in gpus:
-        kinds = grouped(gpu.results.timed, lambda row: (row.workload, row.backend))
+        ranked = (row for row in gpu.results.timed if row.is_ranked)
+        kinds = grouped(ranked, lambda row: (row.workload, row.backend))
         for (workload, _), rows in kinds.items():
             if len(best := fastest_by_batch(rows)) >= FEWEST_BATCHES:
                 series = frontier(best, gpu.name if len(gpus) > 1 else "")
@@ -44,7 +46,8 @@ def throughput_against_latency(gpus: Sequence[Gpu]) -> Iterator[Html]:
     for scheme in sorted(schemes, key=natural_order):
         chart = Chart([Panel(op, LATENCY, RATE, series) for op, series in schemes[scheme].items()])
         description = f"Throughput against latency of {scheme}"
-        figures.append(tag("figure", tag("h3", scheme), picture(chart, description)))
+        caption = tag("figcaption", caveats.sentences(chart.rows))
+        figures.append(tag("figure", tag("h3", scheme), picture(chart, description), caption))
     yield tag("div", *figures, class_="abreast")
 
 
@@ -52,7 +55,8 @@ def frontier(rows: list[Row], gpu_name: str) -> Series:
     on_cpu = rows[0].backend == "cpu"
     words = [gpu_name, "portable reference" if on_cpu else "" if gpu_name else "GPU"]
     label = ", ".join(filter(None, [*words, *rows[0].workload.conditions]))
-    return Series(label, [(row.latency_ns / 1e9, row.rate) for row in rows], is_aside=on_cpu)
+    points = [Point(row.latency_ns / 1e9, row.rate, (row,)) for row in rows]
+    return Series(label, points, is_aside=on_cpu)
 
 
 def paper_exhibits(gpus: Sequence[Gpu]) -> Iterator[Html]:

@@ -6,23 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..results import Results, printable
-from ..row import Row, Workload, grouped
+from .. import peaks
+from ..errors import printable
+from ..results import Results
+from ..row import KEM_OPS, Row, Workload, grouped
 from ..table import DASH, Line, Section, Table, labels
 from ..units import quantity
-
-KEM_OPS = {"keygen", "encaps", "decaps"}
-#: For each field of `Peaks`, its title and unit.
-PEAKS = {
-    "keccak_permutations_per_s": ("Keccak permutations", "/s"),
-    "memory_bytes_per_s": ("Memory", "B/s"),
-    "copy_bytes_per_s": ("Copies, one way", "B/s"),
-    "copy_both_ways_bytes_per_s": ("Copies, both ways", "B/s"),
-    "int32_multiply_adds_per_s": ("INT32 multiply-adds", "/s"),
-    "dp2a_multiply_adds_per_s": ("DP2A multiply-adds", "/s"),
-    "int8_tensor_multiply_adds_per_s": ("INT8 tensor multiply-adds", "/s"),
-    "fp16_tensor_multiply_adds_per_s": ("FP16 tensor multiply-adds", "/s"),
-}
 
 
 @dataclass(frozen=True)
@@ -32,13 +21,14 @@ class Gpu:
 
     @cached_property
     def cpu_rows(self) -> list[Row]:
-        return [row for row in self.results.timed if row.backend == "cpu"]
+        return [row for row in self.results.timed if row.backend == "cpu" and row.is_ranked]
 
     @cached_property
     def workloads(self) -> dict[Workload, list[Row]]:
-        """What the file's own device ran: the reference counts only in a file with no GPU row."""
+        """The rows to rank. The reference counts only in a file with no GPU row."""
         gpu_rows = [row for row in self.results.timed if row.backend != "cpu"]
-        return grouped(gpu_rows or self.cpu_rows, lambda row: row.workload)
+        ranked = (row for row in gpu_rows or self.cpu_rows if row.is_ranked)
+        return grouped(ranked, lambda row: row.workload)
 
 
 def name_gpus(files: Sequence[Results]) -> list[Gpu]:
@@ -56,7 +46,7 @@ def workloads_by_scheme(gpus: Sequence[Gpu]) -> dict[str, list[Workload]]:
     for gpu in gpus:
         for workload in gpu.workloads:
             schemes.setdefault(workload.scheme, {}).setdefault(workload.op, set()).add(workload)
-    ordered = sorted(schemes, key=lambda s: (KEM_OPS.isdisjoint(schemes[s]), natural_order(s)))
+    ordered = sorted(schemes, key=lambda s: (set(KEM_OPS).isdisjoint(schemes[s]), natural_order(s)))
     return {s: [w for alike in schemes[s].values() for w in sorted(alike)] for s in ordered}
 
 
@@ -79,10 +69,12 @@ def gpu_table(gpus: Sequence[Gpu]) -> Table:
     }
 
     def peak_lines() -> Iterator[Line]:
-        for name, (title, unit) in PEAKS.items():
-            values = [getattr(gpu.results.device.ceilings, name, None) for gpu in gpus]
-            if any(values):
-                yield [title, *(quantity(value, unit) if value else DASH for value in values)]
+        for peak in dict.fromkeys(peak for gpu in gpus for peak in gpu.results.device.ceilings):
+            rates = (gpu.results.device.ceilings.get(peak) for gpu in gpus)
+            yield [
+                peaks.title(peak),
+                *(quantity(r, peaks.unit(peak)) if r else DASH for r in rates),
+            ]
 
     lines = [
         [title, *(str(fact(gpu.results) or DASH) for gpu in gpus)] for title, fact in facts.items()

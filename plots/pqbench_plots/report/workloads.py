@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from .. import style
-from ..row import STAGE_LABELS, Row, fastest
+from .. import caveats, style
+from ..row import STAGE_LABELS, Row, fastest, fastest_by_batch
 from ..table import DASH, Column, Html, Line, Section, Table, labels, numbers
 from ..units import brief, counted, quantity
 from . import sizing
@@ -34,18 +34,22 @@ def by_workload(
     return Table([*labels("Workload", *(["GPU"] if several else [])), *columns], sections)
 
 
-def with_detail(text: str, detail: str) -> Html:
-    return tag("span", text, tag("small", detail))
+def with_detail(text: str, *details: str) -> Html:
+    return tag("span", text, *(tag("small", detail) for detail in details))
+
+
+def measured(text: str, row: Row, *details: str) -> Html:
+    """A figure from a row, with all that must be said beside it."""
+    return with_detail(text + caveats.mark(row), *details, *caveats.notes(row))
 
 
 def best_configurations(gpus: Sequence[Gpu]) -> Iterator[Html]:
     def cells(_: Gpu, rows: list[Row]) -> Line:
         best = fastest(rows)
-        variant = (best.variant or "command") + (" (throttled)" if best.throttled else "")
         return [
-            tag("details", tag("summary", variant), tag("code", best.command)),
+            tag("details", tag("summary", best.variant or "command"), tag("code", best.command)),
             f"{best.batch:,}",
-            quantity(best.rate, "/s"),
+            measured(quantity(best.rate, "/s"), best),
             quantity(best.latency_ns / 1e9, "s"),
             share_of_limit(best),
         ]
@@ -53,16 +57,16 @@ def best_configurations(gpus: Sequence[Gpu]) -> Iterator[Html]:
     yield note(
         "The file's fastest row for each workload. Click a configuration to see the command that"
         " runs it alone. The limit is the highest rate that the GPU's measured peaks allow; the"
-        " name beside it is the peak that sets it."
+        " name beside it is the peak that sets it. A row far past its limit is never ranked."
     )
     columns = [*labels("Configuration"), *numbers("", ["Batch", "Rate", "Latency"])]
     yield html_table(by_workload(gpus, [*columns, *labels("Share of the limit")], cells), "wide")
 
 
 def share_of_limit(row: Row) -> Html | str:
-    if not row.limit_ops_per_s:
+    if row.share_of_limit is None:
         return DASH
-    percent = 100 * row.rate / row.limit_ops_per_s
+    percent = 100 * row.share_of_limit
     meter = tag("span", tag("i", style=f"width:{min(percent, 100):.1f}%"), class_="meter")
     return tag("span", meter, f"{percent:.0f}%" + (f", {row.bound}" if row.bound else ""))
 
@@ -76,7 +80,7 @@ def sizing_answers(gpus: Sequence[Gpu], bounds_ms: Sequence[float]) -> Iterator[
         if not (rival or sizing.thriftiest(rows) or len({row.batch for row in rows}) > 1):
             return None
         return [
-            *(rate_cell(sizing.fastest_within(rows, 1e6 * bound)) for bound in bounds_ms),
+            *(rate_cell(rows, 1e6 * bound) for bound in bounds_ms),
             overtaking_cell(rows, rival),
             *([energy_cell(sizing.thriftiest(rows))] if has_energy else []),
         ]
@@ -93,33 +97,46 @@ def sizing_answers(gpus: Sequence[Gpu], bounds_ms: Sequence[float]) -> Iterator[
         " from which it beats the portable reference's best rate. Beating optimised CPU code would"
         " take a larger batch."
     )
+    if not all(sizing.has_p99(row) for gpu in gpus for row in gpu.results.timed):
+        fewest = sizing.FEWEST_SAMPLES_FOR_P99
+        yield note(
+            f"A row with under {fewest} samples has no meaningful 99th percentile, so it is never"
+            " held to meet a bound. A cell says too few samples if such a row is faster, and has"
+            f" its median within the bound. To settle it, sweep with --min-samples {fewest}."
+        )
     if not has_energy:
         yield note("For joules per operation, sweep with --energy.")
     yield html_table(table, "wide")
 
 
-def rate_cell(row: Row | None) -> Html | str:
+def rate_cell(rows: list[Row], bound_ns: float) -> Html | str:
+    row = sizing.fastest_within(rows, bound_ns)
+    is_open = sizing.may_be_beaten(row, rows, bound_ns)
     if row is None:
-        return DASH
-    cell = with_detail(quantity(row.rate, "/s"), f"batch {row.batch:,}")
+        return with_detail(DASH, "too few samples") if is_open else DASH
+    remarks = ["a faster row has too few samples"] if is_open else []
+    cell = measured(quantity(row.rate, "/s"), row, f"batch {row.batch:,}", *remarks)
     return tag("span", cell, title=row.command)
 
 
 def overtaking_cell(rows: list[Row], rival: Row | None) -> Html | str:
     if rival is None or rows[0].backend == "cpu":
         return DASH
-    detail = f"CPU: {quantity(rival.rate, '/s')} on {counted(rival.cpu_threads or 1, 'thread')}"
+    threads = counted(rival.cpu_threads or 1, "thread")
+    rate = quantity(rival.rate, "/s") + caveats.mark(rival)
+    detail = ", ".join([f"CPU: {rate} on {threads}", *rival.doubts])
     first = sizing.overtaking(rows, rival)
     if first is None:
-        return with_detail(f"not by batch {max(row.batch for row in rows):,}", detail)
+        last = fastest_by_batch(rows)[-1]
+        return measured(f"not by batch {last.batch:,}", last, detail)
     is_smallest = first.batch > 1 and first.batch == min(row.batch for row in rows)
-    return with_detail(f"batch {first.batch:,}" + (" or less" if is_smallest else ""), detail)
+    return measured(f"batch {first.batch:,}" + (" or less" if is_smallest else ""), first, detail)
 
 
 def energy_cell(row: Row | None) -> Html | str:
     if row is None:
         return DASH
-    return with_detail(quantity(row.joules_per_op or 0, "J/op"), f"batch {row.batch:,}")
+    return measured(quantity(row.joules_per_op or 0, "J/op"), row, f"batch {row.batch:,}")
 
 
 def stage_breakdowns(gpus: Sequence[Gpu]) -> Iterator[Html]:
@@ -127,7 +144,7 @@ def stage_breakdowns(gpus: Sequence[Gpu]) -> Iterator[Html]:
         best = fastest(rows)
         if sum(bool(stage.median_ns) for stage in best.stages) < 2:
             return None
-        return [with_detail(best.method or DASH, f"batch {best.batch:,}"), stage_bar(best)]
+        return [measured(best.method or DASH, best, f"batch {best.batch:,}"), stage_bar(best)]
 
     table = by_workload(gpus, labels("Method", "Share of the time"), cells)
     if not table.sections:
