@@ -7,6 +7,8 @@ from .row import FEW_SAMPLES, PAST_LIMIT, THROTTLED, UNSETTLED, Row
 
 #: Follows a number, or stands over a point, that comes from a row with a doubt.
 DOUBT_MARK = "!"
+#: Follows a rate that leaves out making many coins, where there is no room to say so.
+COINS_MARK = "*"
 MEANINGS = {
     FEW_SAMPLES: "under 10 samples",
     THROTTLED: "the GPU's clock was held down",
@@ -50,8 +52,10 @@ def doubts_sentence(rows: Iterable[Row]) -> str:
 
 
 def coins_sentence(rows: Iterable[Row]) -> str:
-    sizes = {(row.scheme, row.op): row.coins_bytes for row in rows if has_many_coins(row)}
-    each = "; ".join(f"{size:,} for {scheme} {op}" for (scheme, op), size in sizes.items())
+    sizes: dict[str, dict[str, str]] = {}
+    for row in filter(has_many_coins, rows):
+        sizes.setdefault(row.scheme, {})[row.op] = f"{row.op} {row.coins_bytes:,}"
+    each = "; ".join(f"{scheme} {', '.join(ops.values())}" for scheme, ops in sizes.items())
     return each and f"Random coins are inputs, so making them is not timed. Bytes an item: {each}."
 
 

@@ -1,17 +1,19 @@
-"""The commands that the executable hands over to Python: plot, report and compare."""
+"""The commands that the executable hands over to Python, and their exit codes."""
 
 import argparse
-import math
 import mmap
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NoReturn
 
+from .arguments import axis_flags, make_parser
 from .compare import compare
 from .errors import UsageError, notice
-from .results import load
+from .export import export
+from .own_figure.request import RATE, Request
+from .results import Results, load
 from .row import join
+from .selection import select
+from .summary import summary
 
 EXIT_REGRESSION, EXIT_USAGE, EXIT_SYSTEM, EXIT_INTERRUPTED = 1, 2, 3, 130
 #: The address space that matplotlib and NumPy take, with some to spare.
@@ -44,20 +46,39 @@ def main(argv: Sequence[str]) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    """Only the commands that draw import matplotlib, which takes most of a second."""
+    paths = [args.a, args.b] if args.command == "compare" else args.results
+    flags = axis_flags(args)
+    files = select([load(path) for path in paths], flags)
     if args.command == "compare":
-        return EXIT_REGRESSION if compare(load(args.a), load(args.b), args.threshold) else 0
-    files = [load(path) for path in args.results]
-    check_room_to_draw()
-    if args.command == "plot":
-        from .plot import plot
-
-        plot(files[0], args.output)
+        return EXIT_REGRESSION if compare(files[0], files[1], args.threshold) else 0
+    if args.command == "summary":
+        summary(files, flags)
+    elif args.command == "export":
+        export(files, args.format, args.stages, args.output, args.force)
     else:
-        from .report import report
-
-        report(files, args.output, args.latency, args.force)
+        draw(args, files)
     return 0
+
+
+def draw(args: argparse.Namespace, files: Sequence[Results]) -> None:
+    """Only these commands import matplotlib, which takes most of a second."""
+    check_room_to_draw()
+    from .plot import plot
+    from .report import report
+
+    if args.command == "report":
+        report(files, args.output, args.latency, args.force)
+    else:
+        plot(files, args.output, figure_request(args))
+
+
+def figure_request(args: argparse.Namespace) -> Request | None:
+    if not (args.x or args.by or args.y):
+        return None
+    request = Request(args.x or "batch", args.by or (), args.y or RATE)
+    if request.x in request.by:
+        raise UsageError(f"--by: {request.x} is already the x axis; give --x another")
+    return request
 
 
 def check_room_to_draw() -> None:
@@ -66,88 +87,3 @@ def check_room_to_draw() -> None:
         mmap.mmap(-1, DRAWING_BYTES).close()
     except OSError as error:
         raise MemoryError from error
-
-
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message}; see `{self.prog} --help`")
-
-
-def make_parser() -> argparse.ArgumentParser:
-    parser = Parser(prog="pqbench")
-    commands = parser.add_subparsers(dest="command", required=True)
-
-    plotting = commands.add_parser(
-        "plot",
-        description="Draw the papers' tables and figures, throughput against batch, and heat maps"
-        " of grid against block.",
-        epilog="Example: pqbench plot run.json -o figures",
-    )
-    plotting.add_argument("results", type=Path, nargs=1, metavar="RESULT.json")
-    plotting.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default="figures",
-        metavar="DIR",
-        help="the folder to write into (default: %(default)s)",
-    )
-
-    reporting = commands.add_parser(
-        "report",
-        description="Write one self-contained HTML page. Several files are shown side by side.",
-        epilog="Example: pqbench report h100.json a100.json -o report.html",
-    )
-    reporting.add_argument("results", type=Path, nargs="+", metavar="RESULT.json")
-    reporting.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default="report.html",
-        metavar="FILE",
-        help="the page to write (default: %(default)s)",
-    )
-    reporting.add_argument(
-        "--latency",
-        type=milliseconds,
-        default="0.1,1,10",
-        metavar="MS,...",
-        help="report the best rate at which a batch takes at most this many milliseconds"
-        " (default: %(default)s)",
-    )
-    reporting.add_argument("--force", action="store_true", help="overwrite an existing report")
-
-    comparing = commands.add_parser(
-        "compare",
-        description="Compare the times of two sweeps. Exit 1 if a row of B is slower than A's by"
-        " more than both the noise and the threshold, or is no longer correct.",
-        epilog="Example: pqbench compare before.json after.json --threshold 2",
-    )
-    comparing.add_argument("a", type=Path, metavar="A.json")
-    comparing.add_argument("b", type=Path, metavar="B.json")
-    comparing.add_argument(
-        "--threshold",
-        type=percent,
-        default="5",
-        metavar="PERCENT",
-        help="changes up to this size count as the same (default: %(default)s)",
-    )
-    return parser
-
-
-def number(text: str) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not 0 <= value < math.inf:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 up")
-    return value
-
-
-def percent(text: str) -> float:
-    return number(text.removesuffix("%"))
-
-
-def milliseconds(text: str) -> list[float]:
-    return sorted({number(part) for part in text.split(",")})

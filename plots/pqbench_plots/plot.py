@@ -1,13 +1,14 @@
-"""`pqbench plot`: a folder of figures and tables from one result file."""
+"""`pqbench plot`: a folder of figures and tables from result files."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from . import style
-from .errors import UsageError, notice, printable
+from .errors import UsageError, notice
+from .gpus import Gpu, name_gpus
+from .output import Folder, safe_stem
+from .own_figure.drawing import own_figure
+from .own_figure.request import Request
 from .papers import Exhibit, exhibits
 from .results import Results
 from .sheet import chart_sheet, table_sheet
@@ -16,66 +17,60 @@ from .table_text import as_csv, as_latex, as_markdown, markdown_text
 from .units import counted
 
 INDEX_NAME = "papers"
-LONGEST_STEM = 200
 
 
-class Folder:
-    """Prints the path of each file that it writes, and counts those that were there before."""
-
-    def __init__(self, path: Path) -> None:
-        path.mkdir(parents=True, exist_ok=True)
-        self.path = path
-        self.written: set[Path] = set()
-        self.replaced = 0
-
-    def save_figure(self, name: str, figure: Figure) -> None:
-        for extension in ("png", "pdf"):
-            figure.savefig(self.claim(name, extension))
-
-    def save_text(self, name: str, extension: str, text: str) -> None:
-        self.claim(name, extension).write_text(text, encoding="utf-8")
-
-    def claim(self, name: str, extension: str) -> Path:
-        """The name may come from a result file, so it is made safe, and then unique."""
-        stem = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:LONGEST_STEM]
-        path, copies = self.path / f"{stem}.{extension}", 1
-        while path in self.written:
-            copies += 1
-            path = self.path / f"{stem}-{copies}.{extension}"
-        self.written.add(path)
-        self.replaced += path.exists()
-        print(printable(path))
-        return path
-
-
-def plot(results: Results, output: Path) -> None:
+def plot(files: Sequence[Results], output: Path, request: Request | None) -> None:
+    if not any(results.timed for results in files):
+        names = ", ".join(str(results.path) for results in files)
+        raise UsageError(f"{names}: nothing to draw: there is no timed row with status ok")
     style.apply()
-    if not results.timed:
-        raise UsageError(f"{results.path}: nothing to draw: it has no timed row with status ok")
-    for warning in results.warnings:
-        notice(warning)
-    if left_out := len(results.rows) - len(results.timed):
+    gpus = name_gpus(files)
+    # First, so that a request that cannot be met leaves nothing but its one line.
+    own = own_figure(gpus, request) if request else None
+    for results in files:
+        for warning in results.warnings:
+            notice(warning)
+    if left_out := sum(len(results.rows) - len(results.timed) for results in files):
         notice(f"{left_out} rows are not drawn: they are untimed, or their status is not ok")
 
-    folder = Folder(output)
-    plot_papers(results, folder)
-    for name, figure in throughput_curves(results):
+    folders = [Folder(output)]
+    if own:
+        folders[0].save_figure(own.name, own.figure)
+        folders[0].save_text(own.name, "csv", own.csv)
+    elif len(gpus) == 1:
+        plot_papers(files[0], folders[0])
+        plot_throughput(gpus, folders[0])
+        plot_shapes(files[0], folders[0])
+    else:
+        plot_throughput(gpus, folders[0])
+        for gpu in gpus:
+            folders.append(Folder(output / safe_stem(f"{gpu.letter} {gpu.results.path.stem}")))
+            plot_papers(gpu.results, folders[-1])
+            plot_shapes(gpu.results, folders[-1])
+    if replaced := sum(folder.replaced for folder in folders):
+        notice(f"replaced {counted(replaced, 'file')} in {output}")
+
+
+def plot_throughput(gpus: Sequence[Gpu], folder: Folder) -> None:
+    for name, figure in throughput_curves(gpus):
         folder.save_figure(name, figure)
+
+
+def plot_shapes(results: Results, folder: Folder) -> None:
     maps = 0
     for name, figure in shape_maps(results):
         folder.save_figure(name, figure)
         maps += 1
     if maps == 0:
-        notice("no heat map: that needs a sweep over several values of --grid or --block")
-    if folder.replaced:
-        notice(f"replaced {counted(folder.replaced, 'file')} in {output}")
+        notice(f"{results.path}: no heat map: that needs several values of --grid or --block")
 
 
 def plot_papers(results: Results, folder: Folder) -> None:
     every = exhibits(results)
     drawn = [exhibit for exhibit in every if exhibit.can_be_drawn]
     if not drawn:
-        notice("no paper's table or figure is drawn: `pqbench sweep --config papers` measures them")
+        way = "`pqbench sweep --config papers` measures them"
+        notice(f"{results.path}: no paper's table or figure is drawn: {way}")
         return
     for exhibit in drawn:
         save_exhibit(exhibit, folder)

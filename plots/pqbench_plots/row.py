@@ -1,13 +1,17 @@
 """One row of a result file. docs/result.schema.json says what each field means."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 Key = TypeVar("Key")
 
 #: The axes that tell two variants of one scheme and op apart. Other lists of axes build on this.
 VARIANT_AXES = ("method", "precision", "split", "reduction", "matvec")
+NAME_AXES = ("scheme", "op", *VARIANT_AXES, "keys", "scope", "backend", "implementation")
+AMOUNT_AXES = ("batch", "grid", "block")
 #: With `precision=int8` these ops take bytes as input, which makes them a different workload.
 TRANSFORMS = ("ntt", "intt", "polyvec-ntt")
 OWN_IMPLEMENTATION = "pqbench"
@@ -31,6 +35,11 @@ STAGE_LABELS = tuple(LABEL_OF_STAGE_KIND.values())
 
 def join(*words: str | None) -> str:
     return " ".join(word for word in words if word)
+
+
+def natural_order(name: str) -> str:
+    """So that 512 sorts before 1024."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(19), name)
 
 
 @dataclass(frozen=True)
@@ -160,7 +169,11 @@ class Row:
     def share_of_limit(self) -> float | None:
         return self.rate / self.limit_ops_per_s if self.is_timed and self.limit_ops_per_s else None
 
-    @property
+    @cached_property
+    def stages_ns(self) -> float:
+        return sum(stage.median_ns or 0 for stage in self.stages)
+
+    @cached_property
     def workload(self) -> Workload:
         return Workload(
             self.scheme,
@@ -178,14 +191,16 @@ class Row:
         return join(*(getattr(self, axis) for axis in axes))
 
     @property
-    def variant(self) -> str:
-        """Such as `3-phase int16 karatsuba`, with a plug-in's name and a chosen launch shape."""
+    def requested_shape(self) -> str:
         shape = {"grid": self.grid_requested, "block": self.block_requested}
         return join(
-            self.plug_in,
-            self.names(VARIANT_AXES),
-            *(f"{axis}={asked}" for axis, asked in shape.items() if asked not in (None, "auto")),
+            *(f"{axis}={asked}" for axis, asked in shape.items() if asked not in (None, "auto"))
         )
+
+    @property
+    def variant(self) -> str:
+        """Such as `3-phase int16 karatsuba`, with a plug-in's name and a chosen launch shape."""
+        return join(self.plug_in, self.names(VARIANT_AXES), self.requested_shape)
 
     @property
     def configuration(self) -> str:

@@ -1,7 +1,8 @@
 """Figures that any sweep can give: throughput against batch, and against launch shape."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from matplotlib.figure import Figure
@@ -9,6 +10,7 @@ from matplotlib.ticker import FuncFormatter
 
 from . import caveats, style
 from .charts import Chart, Panel, Point, Series
+from .gpus import Gpu
 from .results import Results
 from .row import OWN_IMPLEMENTATION, VARIANT_AXES, Row, fastest, fastest_by_batch, grouped, join
 from .scales import BATCH, RATE
@@ -26,13 +28,22 @@ MAX_LABELLED_GRIDS = 12
 MAP_INCHES = 7.5
 
 
-def throughput_curves(results: Results) -> Iterator[NamedFigure]:
+def throughput_curves(gpus: Sequence[Gpu]) -> Iterator[NamedFigure]:
     """A figure for each scheme, a panel for each op, a curve for each variant at its best shape."""
-    for scheme, rows in results.timed_by_scheme.items():
-        ops = grouped(rows, lambda row: row.op)
-        chart = Chart([Panel(op, BATCH, RATE, curves(op_rows)) for op, op_rows in ops.items()])
-        title = f"{scheme} on {results.device.name}"
-        yield f"throughput-{scheme}", chart_sheet(title, caveats.sentences(chart.rows), chart)
+    schemes: dict[str, dict[str, list[Series]]] = {}
+    for gpu in gpus:
+        prefix = f"{gpu.letter}: " if len(gpus) > 1 else ""
+        for (scheme, op), rows in grouped(gpu.results.timed, lambda r: (r.scheme, r.op)).items():
+            named = (
+                replace(s, label=prefix + s.label, is_baseline=prefix == "A: " and not s.is_aside)
+                for s in curves(rows)
+            )
+            schemes.setdefault(scheme, {}).setdefault(op, []).extend(named)
+    names = " and ".join(gpu.name + f" ({gpu.letter})" * (len(gpus) > 1) for gpu in gpus)
+    for scheme, ops in schemes.items():
+        chart = Chart([Panel(op, BATCH, RATE, series) for op, series in ops.items()])
+        caption = caveats.sentences(chart.rows)
+        yield f"throughput-{scheme}", chart_sheet(f"{scheme} on {names}", caption, chart)
 
 
 def curves(rows: list[Row]) -> list[Series]:

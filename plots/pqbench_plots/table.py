@@ -7,7 +7,7 @@ from itertools import groupby
 
 from .caveats import mark
 from .row import Row
-from .units import significant
+from .units import factor, significant
 
 DASH = "\N{EN DASH}"
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -25,6 +25,10 @@ class Number:
     @staticmethod
     def of(value: float, suffix: str = "", rows: tuple[Row, ...] = ()) -> "Number":
         return ABSENT if math.isnan(value) else Number(value, significant(value) + suffix, rows)
+
+    @staticmethod
+    def ratio(value: float, suffix: str, rows: tuple[Row, ...]) -> "Number":
+        return Number(value, factor(value) + suffix, rows)
 
     @staticmethod
     def whole(value: float) -> "Number":
@@ -46,6 +50,8 @@ class Html:
     """Markup that is known to be safe. Only the report's tables hold it."""
 
     source: str
+    #: What a table sorts it by, if not by its text.
+    value: float | None = None
 
 
 Cell = str | Number | Html
@@ -91,14 +97,16 @@ class Table:
     def lines(self) -> list[Line]:
         return [line for section in self.sections for line in section.lines]
 
-    def without_empty_columns(self) -> "Table":
-        lines = self.lines
-        kept = [i for i in range(len(self.columns)) if any(line[i] != "" for line in lines)]
+    def with_columns(self, kept: Sequence[int]) -> "Table":
         sections = [
             Section(section.heading, [[line[i] for i in kept] for line in section.lines])
             for section in self.sections
         ]
         return Table([self.columns[i] for i in kept], sections)
+
+    def without_empty_columns(self) -> "Table":
+        lines, indices = self.lines, range(len(self.columns))
+        return self.with_columns([i for i in indices if any(line[i] != "" for line in lines)])
 
     @property
     def groups(self) -> list[tuple[str, range]]:

@@ -3,12 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from .caveats import notes
-from .table import DASH, TIMES, Cell, Line, Number, Table
+from .caveats import COINS_MARK, DOUBT_MARK, notes
+from .table import DASH, TIMES, Cell, Column, Line, Number, Table
 
 NOTES_TITLE = "Notes"
+#: LaTeX never breaks a float, and this many lines leave a page room for the caption.
+LINES_A_PAGE = 40
 LATEX_SPELLINGS = {
     **{character: "\\" + character for character in "#$%&_{}"},
     # Braced, so that a preceding `\\` cannot read one as its option, nor two form a ligature.
@@ -19,7 +21,8 @@ LATEX_SPELLINGS = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
-    DASH: "--",
+    '"': r"\texttt{\char34}",
+    DASH: r"\textendash{}",
     TIMES: r"$\times$",
     "µ": r"\textmu{}",
     "²": r"\textsuperscript{2}",
@@ -46,6 +49,17 @@ def as_csv(tables: Sequence[Table]) -> str:
     return sheet.getvalue()
 
 
+def records_as_csv(columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> str:
+    """Numbers keep all their digits, and null is empty."""
+    sheet = io.StringIO()
+    writer = csv.writer(sheet, lineterminator="\n")
+    writer.writerow(columns)
+    for record in records:
+        values = (record[column] for column in columns)
+        writer.writerow(csv_field(value) if isinstance(value, str) else value for value in values)
+    return sheet.getvalue()
+
+
 def csv_notes(table: Table, line: Line) -> dict[str, str]:
     """A bare number has no room for a mark, so a last column names the cells that need one."""
     said = "; ".join(
@@ -64,7 +78,8 @@ def csv_field(cell: Cell) -> str:
 
 
 def markdown_text(text: object) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", str(text))
+    """Bare addresses are broken up too, since GitHub would make links of them."""
+    return re.sub(r"(?i)[\\`*_\[\]<>|&~$@]|:(?=//)|(?<=www)\.", r"\\\g<0>", str(text))
 
 
 def as_markdown(title: str, caption: str, tables: Sequence[Table]) -> str:
@@ -84,9 +99,9 @@ def markdown_lines(table: Table) -> Iterator[list[str]]:
 
 def latex_text(text: object) -> str:
     """Other characters beyond ASCII are given by number, since pdfLaTeX stops at most of them."""
-    return "".join(
-        LATEX_SPELLINGS.get(c, c if c.isascii() else f"U+{ord(c):04X}") for c in str(text)
-    )
+    spelled = (LATEX_SPELLINGS.get(c, c if c.isascii() else f"U+{ord(c):04X}") for c in str(text))
+    # Two hyphens, as in a flag, would become a dash.
+    return re.sub(r"-(?=-)", "-{}", "".join(spelled)).replace(r"\textendash{}", "--")
 
 
 def as_latex(label: str, title: str, caption: str, tables: Sequence[Table]) -> str:
@@ -103,6 +118,18 @@ def as_latex(label: str, title: str, caption: str, tables: Sequence[Table]) -> s
         lines.extend(latex_tabular(table))
         lines.append(r"}\par\medskip")
     return "\n".join([*lines, r"\end{table*}", ""])
+
+
+def as_latex_pages(label: str, title: str, caption: str, table: Table) -> str:
+    """A table of any length, as a float for each page."""
+    lines, pages = table.lines, []
+    for page, first in enumerate(range(0, len(lines), LINES_A_PAGE), start=1):
+        part = [Table.plain(table.columns, lines[first : first + LINES_A_PAGE])]
+        if page == 1:
+            pages.append(as_latex(label, title, caption, part))
+        else:
+            pages.append(as_latex(f"{label}-{page}", title, "Continued.", part))
+    return "\\clearpage\n".join(pages)
 
 
 def latex_tabular(table: Table) -> Iterator[str]:
@@ -128,13 +155,31 @@ def latex_tabular(table: Table) -> Iterator[str]:
 
 
 def as_terminal_text(table: Table) -> str:
-    lines = [[column.full_title for column in table.columns]]
-    lines += [[str(cell) for cell in line] for line in table.lines]
-    widths = [max(map(len, texts)) for texts in zip(*lines, strict=True)]
-    return "\n".join(
-        "  ".join(
-            text.ljust(width) if column.is_label else text.rjust(width)
-            for text, width, column in zip(line, widths, table.columns, strict=True)
-        ).rstrip()
-        for line in lines
-    )
+    """The columns of a group stand closer together, under its heading."""
+    lines = table.lines
+    columns = [
+        terminal_column(column, [str(line[index]) for line in lines])
+        for index, column in enumerate(table.columns)
+    ]
+    if table.groups:
+        blocks = []
+        for heading, span in table.groups:
+            texts = [
+                (" " if heading else "  ").join(x)
+                for x in zip(*(columns[i] for i in span), strict=True)
+            ]
+            rule = f" {heading} ".center(len(texts[0]), "-") if heading else ""
+            blocks.append([text.ljust(max(len(texts[0]), len(rule))) for text in [rule, *texts]])
+        columns = blocks
+    return "\n".join("  ".join(texts).rstrip() for texts in zip(*columns, strict=True))
+
+
+def terminal_column(column: Column, texts: list[str]) -> list[str]:
+    """Its title and cells, all of one width. Marks hang to the right, so that digits line up."""
+    texts = [column.title, *texts]
+    if not column.is_label:
+        marks = [len(text) - len(text.rstrip(DOUBT_MARK + COINS_MARK)) for text in texts]
+        most = max(marks)
+        texts = [text + " " * (most - count) for text, count in zip(texts, marks, strict=True)]
+    width = max(map(len, texts))
+    return [text.ljust(width) if column.is_label else text.rjust(width) for text in texts]

@@ -13,6 +13,11 @@ def significant(value: float) -> str:
     return f"{shown:,.{decimals}f}"
 
 
+def factor(value: float) -> str:
+    """For a ratio: `0.99` and `1.00` have the same width."""
+    return f"{value:.2f}" if 0.1 <= value < 1 else significant(value)
+
+
 def split_prefix(value: float) -> tuple[float, str]:
     rounded = float(f"{value:.3g}")
     exponent = 3 * math.floor(math.log10(rounded) / 3) if rounded > 0 else 0

@@ -6,10 +6,14 @@ import statistics
 
 from . import ROOT
 
+HEADLINE = ROOT / "results/h100-headline.json"
 SAMPLE_PATH = ROOT / "tests/data/result-v1.json"
 SAMPLE = json.loads(SAMPLE_PATH.read_text())
 
-READING_COMMANDS = ["plot r.json", "report r.json", "compare r.json r.json"]
+READING_COMMANDS = [
+    *(f"{command} r.json" for command in ("summary", "export", "plot", "report")),
+    "compare r.json r.json",
+]
 
 UNTIMED = dict.fromkeys(["median_ns", "min_ns", "p99_ns", "noise", "ops_per_s", "stages"])
 
@@ -66,6 +70,18 @@ def cpu_row(rate, **fields):
     shape = dict.fromkeys(["grid", "block", "grid_requested", "block_requested", "warm"])
     names = {"backend": "cpu", "method": "reference", "precision": None, "cpu_threads": 8}
     return row(rate, **(shape | names | fields))
+
+
+def with_faster_memory(path, factor=1.4):
+    """A stored run, as if on a GPU whose only gain is its memory."""
+    run = json.loads(path.read_text())
+    run["device"]["name"] = "Made-up GPU"
+    run["device"]["ceilings"]["memory_bytes_per_s"] *= factor
+    for each in run["results"]:
+        if each["bound"] == "memory" and each["ops_per_s"] > 0.75 * each["limit_ops_per_s"]:
+            each.update({key: each[key] * factor for key in ("ops_per_s", "limit_ops_per_s")})
+            each["median_ns"] /= factor
+    return json.dumps(run)
 
 
 def stages(**times_ns):

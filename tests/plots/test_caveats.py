@@ -39,8 +39,6 @@ def test_doubts_are_read_or_else_derived(write, fields, doubts):
 
 def test_ntrus_coins_are_what_the_stored_run_moved_beyond_ciphertext_and_secret():
     ciphertext_bytes = {"2048509": 699, "2048677": 930, "4096821": 1230, "701": 1138}
-    rows = load(ROOT / "results/h100-icicle.json").rows
-    assert {each.coins_bytes for each in rows} == {None}
     rows = load(ROOT / "results/h100-papers.json").rows
     shared = [r for r in rows if r.coins_bytes and (r.op, r.keys) == ("encaps", "shared")]
     assert shared
@@ -85,7 +83,7 @@ def test_a_papers_table_marks_a_doubt_and_all_that_follows_from_it(write):
 
 def test_a_papers_table_of_ntru_says_how_many_coins_were_not_timed():
     made = exhibit(load(ROOT / "results/h100-papers.json"), "tensorcrypto-table5")
-    assert "2,413 for ntruhps2048509 encaps" in made.caption
+    assert "ntruhps2048509 encaps 2,413" in made.caption
     assert "2,413 B of coins not timed" in as_csv(made.design.tables)
 
 

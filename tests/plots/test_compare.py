@@ -61,7 +61,7 @@ def test_a_tenth_is_caught_in_every_released_row_without_a_doubt(pqbench):
     for path in stored:
         run = json.loads(path.read_text())
         for each in run["results"]:
-            each.update({time: 1.1 * each[time] for time in ("median_ns", "min_ns", "p99_ns")})
+            each.update({k: 1.1 * ns for k, ns in each.items() if k.endswith("_ns") and ns})
         Path("b.json").write_text(json.dumps(run))
         lines = pqbench(f"compare {path} b.json", code=1).out.split("\n\n")[0].splitlines()[1:]
         assert {line.split()[-1] for line in lines if "unsettled" not in line} == {"slower"}

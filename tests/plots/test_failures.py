@@ -71,7 +71,7 @@ def test_escape_characters_are_shown_as_text(pqbench, write, command):
     unknown = pqbench(f"{command} --{ESCAPE}", code=2).err
     rows = [row(method=ESCAPE, doubts=[ESCAPE]), row(status="failed", reason=ESCAPE)]
     write(name, rows, name=ESCAPE, completed=False)
-    output = f" -o {ESCAPE}" if command.startswith(("plot", "report")) else ""
+    output = f" -o {ESCAPE}" if command.startswith(("plot", "report", "export")) else ""
     for text in (missing, unknown, "".join(pqbench(command + output))):
         assert r"\x1b[2J" in text
         assert "\x1b" not in text

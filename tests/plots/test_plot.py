@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import pytest
+from pqbench_plots.output import Folder
 from pqbench_plots.papers import exhibits
-from pqbench_plots.plot import Folder, plot_papers
+from pqbench_plots.plot import plot_papers
 from pqbench_plots.results import load
 from pqbench_plots.sweep_figures import curves
 
@@ -61,6 +62,15 @@ def test_gaps_are_named_and_odd_names_stay_in_the_folder(pqbench, write):
     assert "--op decaps --method tensor\n" in Path("out/papers.md").read_text()
     assert {"throughput-oops.png", "throughput-oops-2.png"} < names_in("out")
     assert names_in(".") == {"r.json", "out"}
+
+
+def test_several_files_share_the_curves_and_have_a_folder_each_for_the_rest(pqbench, write):
+    write("one.json", [row(block=64), row(block=128)])
+    write("two.json", [row(block=64), row(block=256)], name="Other GPU")
+    pqbench("plot one.json two.json")
+    curves = {"throughput-ml-kem-768.png", "throughput-ml-kem-768.pdf"}
+    assert names_in("figures") == {"A-one", "B-two", *curves}
+    assert len(names_in("figures/A-one")) == len(names_in("figures/B-two")) == 2
 
 
 def test_replacing_files_is_told(pqbench, write):

@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from pqbench_plots.table import TIMES
 
 from .made_up import cpu_row, row, stages
 
@@ -141,6 +142,28 @@ def test_several_files_stand_side_by_side(page, write):
     assert [line[4] for line in lines["best-configurations"][2:]] == ["1.00 M/s", "2.00 M/s"]
 
 
+def test_the_page_opens_with_what_gains_by_how_much_and_why(page, write):
+    def rows(ntt, intt):
+        return [
+            row(1e6, bound="keccak"),
+            row(ntt, op="ntt", bound="memory"),
+            row(intt, op="intt", bound="memory"),
+        ]
+
+    def peaks(memory):
+        return {"keccak_permutations_per_s": 4e9, "memory_bytes_per_s": memory}
+
+    write("other.json", rows(1.3e6, 3e6), ceilings=peaks(1.4e12))
+    lines = page(rows(1e6, 1e6), "other.json", ceilings=peaks(1e12)).lines
+    assert list(lines)[:2] == ["summary", "gains"]
+    assert [line[4:] for line in lines["summary"][1:4]] == [
+        [f"Memory bandwidth 1.40{TIMES}", "ntt"],
+        ["none explains it", "intt"],
+        [f"Keccak permutations 1.00{TIMES}", "encaps"],
+    ]
+    assert lines["gains"][3][:5] == ["ntt", f"1.30{TIMES}", "1.00 M/s", "1.30 M/s", "faster"]
+
+
 def test_a_files_text_stays_text_and_the_page_fetches_nothing(page):
     texts = dict.fromkeys(["scheme", "method", "command", "bound", "implementation"], AWKWARD)
     timing = {"limit_ops_per_s": 1e7, "stages": [{"name": AWKWARD, "median_ns": 1}] * 2}
@@ -149,7 +172,8 @@ def test_a_files_text_stays_text_and_the_page_fetches_nothing(page):
     made = page(rows, name=AWKWARD)
     assert made.lines["gpu"][0][1] == made.lines["rows-that-are-not-ok"][-1][2] == AWKWARD
     assert [f"Measured: {AWKWARD}"] in made.lines["the-papers"]
-    assert not any(tag == "script" or "onerror" in attributes for tag, attributes in made.tags)
+    assert [tag for tag, _ in made.tags].count("script") == 1
+    assert not any("onerror" in attributes for _, attributes in made.tags)
     links = [value for _, a in made.tags for key, value in a.items() if key in ("src", "href")]
     assert {link[:1] if link[0] == "#" else link[:10] for link in links} == {"#", "data:image"}
 

@@ -1,10 +1,12 @@
 """A file is read whole, or refused with its name and the cause."""
 
 import json
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from pqbench_plots.results import load
+from pqbench_plots.row import Row, Stage
 
 from . import ROOT
 from .made_up import READING_COMMANDS, document, row, stages
@@ -15,6 +17,21 @@ STORED = sorted([*(ROOT / "tests/data").glob("result-v*.json"), *(ROOT / "result
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
 def test_stored_files_open_whole(path):
     assert len(load(path).rows) == len(json.loads(path.read_text())["results"])
+
+
+def test_every_field_of_the_schema_is_read_and_so_exported():
+    schema = json.loads((ROOT / "docs/result.schema.json").read_text())["$defs"]
+    for kind in (Row, Stage):
+        described = set(schema[kind.__name__.lower()]["properties"])
+        assert described - {field.name for field in fields(kind)} == set()
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
+def test_stored_files_work_in_every_command(pqbench, path):
+    Path("r.json").write_bytes(path.read_bytes())
+    first = load(path).timed[0]
+    for command in (*READING_COMMANDS, "plot r.json --x method", "export r.json --stages"):
+        assert pqbench(f"{command} --scheme {first.scheme} --op {first.op}").out
 
 
 def test_fields_of_a_later_release_are_ignored(write):
@@ -44,8 +61,8 @@ def test_a_stage_of_an_older_file_gets_its_kind_from_its_name(write):
     assert labels == ["copies", "sampling", "products", "products", "hashing", "other"]
 
 
-def with_row(**fields):
-    return json.dumps(document([row() | fields])).encode()
+def with_row(**changes):
+    return json.dumps(document([row() | changes])).encode()
 
 
 @pytest.mark.parametrize("command", READING_COMMANDS)

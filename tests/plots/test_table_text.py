@@ -2,14 +2,13 @@
 
 import csv
 import io
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
-from pqbench_plots.table import ABSENT, Number, Section, Table, labels, numbers
+from pqbench_plots.table import ABSENT, DASH, Number, Section, Table, labels, numbers
 from pqbench_plots.table_text import as_csv, as_latex, as_markdown, latex_text
 from pqbench_plots.units import quantity, significant
+
+from .latex import compile_latex, needs_latex
 
 AWKWARD = r"[x] \input{secret} $a_b^c$ 100% #1 & ~ ^^5c <b>|" + '"q", 漢'
 
@@ -38,25 +37,24 @@ def test_markdown_has_no_tags_links_or_extra_cells():
     assert r"| \<b\>\|\[a\](b) | 1,235 |" in text
 
 
+def test_markdown_makes_no_link_of_a_bare_address():
+    text = as_markdown("", "", [table_of("https://a.b www.a.b a@b.c")])
+    assert r"https\://a.b www\.a.b a\@b.c" in text
+
+
+def test_latex_keeps_a_flags_two_hyphens():
+    assert latex_text(f"--max-noise {DASH}") == "-{}-max-noise --"
+
+
 def test_latex_has_no_commands():
     assert latex_text(r"\input{a_b} 5%") == r"\textbackslash{}input\{a\_b\} 5\%"
     assert as_latex("label", AWKWARD, AWKWARD, [table_of(AWKWARD)]).isascii()
 
 
-def has_latex():
-    programs = shutil.which("pdflatex") and shutil.which("kpsewhich")
-    return programs and subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True).stdout
-
-
-@pytest.mark.skipif(not has_latex(), reason="needs pdflatex and booktabs")
+@needs_latex
 def test_latex_compiles():
-    Path("t.tex").write_text(
-        "\\documentclass{article}\\usepackage{booktabs,graphicx}\\begin{document}\n"
-        + as_latex("label", AWKWARD, AWKWARD, [table_of(AWKWARD)])
-        + "\\end{document}"
-    )
-    done = subprocess.run(["pdflatex", "-interaction=batchmode", "t.tex"], capture_output=True)
-    assert done.returncode == 0, Path("t.log").read_text()
+    log = compile_latex(as_latex("label", AWKWARD, AWKWARD, [table_of(AWKWARD)]))
+    assert "(1 page" in log
 
 
 @pytest.mark.parametrize(

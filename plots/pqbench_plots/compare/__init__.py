@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .. import caveats, peaks
 from ..errors import UsageError, notice
 from ..results import Results
-from ..row import VARIANT_AXES, Row, grouped
+from ..row import NAME_AXES, Row, grouped
 from ..table import DASH, Line, Table, labels, numbers
 from ..table_text import as_terminal_text
 from ..units import counted, quantity
@@ -14,10 +14,7 @@ from .spread import has_rounds
 from .verdict import REGRESSIONS, Pair, Verdict
 
 #: Launch shapes match as requested, not as launched, so that `2sm` matches across GPUs.
-MATCHED_FIELDS = (
-    *("scheme", "op", *VARIANT_AXES, "keys", "scope", "batch"),
-    *("grid_requested", "block_requested", "backend", "implementation"),
-)
+MATCHED_FIELDS = (*NAME_AXES, "batch", "grid_requested", "block_requested")
 
 
 def compare(a: Results, b: Results, threshold_percent: float) -> bool:

@@ -19,10 +19,7 @@ METHODS_NOTE = (
     " laid out as a matrix in each launch. The speed-up is of tensortru over schoolbook. tensor is"
     " our own method, and needs no shared operand."
 )
-NTRU_NOTE = (
-    "One key serves the whole batch, as in the paper. The random bytes that encaps samples from are"
-    " inputs, and making them is not timed."
-)
+NTRU_NOTE = "One key serves the whole batch, as in the paper."
 
 
 def method_columns(unit: str) -> list[Column]:

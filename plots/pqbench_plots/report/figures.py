@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from .. import caveats
 from ..charts import Chart, Panel, Point, Series
+from ..gpus import Gpu
 from ..papers import Exhibit, exhibits
-from ..row import Row, fastest_by_batch, grouped
+from ..row import Row, fastest_by_batch, grouped, natural_order
 from ..scales import LATENCY, RATE
 from ..table import Html
 from ..units import counted
-from .gpus import Gpu, natural_order
 from .markup import html_table, note, tag, void_tag
 
 #: Fewer batches make no curve worth drawing.

@@ -1,9 +1,10 @@
 """HTML in which text is escaped unless it was built here."""
 
 import html
+import math
 from collections.abc import Iterable, Iterator
 
-from ..table import Html, Table
+from ..table import Html, Number, Table
 
 
 def fragment(children: Iterable[object]) -> Html:
@@ -28,10 +29,17 @@ def note(text: str) -> Html:
     return tag("p", text, class_="note")
 
 
+def sort_value(cell: object) -> str:
+    """So that 900 k sorts before 1.2 M."""
+    value = cell.value if isinstance(cell, Number | Html) else None
+    return "" if value is None or math.isnan(value) else f"{value:.6g}"
+
+
 def html_table(table: Table, class_: str = "") -> Html:
     def line_of(name: str, cells: Iterable[object]) -> Html:
         kinds = ("" if column.is_label else "number" for column in table.columns)
-        return tag("tr", *(tag(name, c, class_=k) for c, k in zip(cells, kinds, strict=True)))
+        pairs = zip(cells, kinds, strict=True)
+        return tag("tr", *(tag(name, c, class_=k, data_value=sort_value(c)) for c, k in pairs))
 
     def parts() -> Iterator[Html]:
         groups = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..gpus import Gpu
 from ..row import Row, fastest, fastest_by_batch
 
 #: With fewer samples, the 99th percentile is only the slowest that happened to be seen.
@@ -24,10 +25,10 @@ def may_be_beaten(best: Row | None, rows: Iterable[Row], bound_ns: float) -> boo
     return any(best is None or row.rate > best.rate for row in unproven)
 
 
-def cpu_rival(row: Row, cpu_rows: Iterable[Row]) -> Row | None:
+def cpu_rival(row: Row, gpus: Iterable[Gpu]) -> Row | None:
     """The CPU at its best on the same work. It has no copies to make, so scope does not count."""
     wanted = row.workload._replace(times_copies=False)
-    rivals = [other for other in cpu_rows if other.workload == wanted]
+    rivals = [other for gpu in gpus for other in gpu.cpu_workloads.get(wanted, [])]
     return fastest(rivals) if rivals else None
 
 

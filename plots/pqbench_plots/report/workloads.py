@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from .. import caveats, style
+from ..gpus import Gpu, workloads_by_scheme
 from ..row import STAGE_LABELS, Row, fastest, fastest_by_batch
-from ..table import DASH, Column, Html, Line, Section, Table, labels, numbers
+from ..table import DASH, Column, Html, Line, Number, Section, Table, labels, numbers
 from ..units import brief, counted, quantity
 from . import sizing
-from .gpus import Gpu, workloads_by_scheme
 from .markup import html_table, note, tag
 
 #: How much of a bar a letter of a stage's label takes. A label that would not fit is left out.
@@ -38,9 +38,10 @@ def with_detail(text: str, *details: str) -> Html:
     return tag("span", text, *(tag("small", detail) for detail in details))
 
 
-def measured(text: str, row: Row, *details: str) -> Html:
+def measured(text: str, value: float | None, row: Row, *details: str) -> Html:
     """A figure from a row, with all that must be said beside it."""
-    return with_detail(text + caveats.mark(row), *details, *caveats.notes(row))
+    cell = with_detail(text + caveats.mark(row), *details, *caveats.notes(row))
+    return Html(cell.source, value)
 
 
 def best_configurations(gpus: Sequence[Gpu]) -> Iterator[Html]:
@@ -48,9 +49,9 @@ def best_configurations(gpus: Sequence[Gpu]) -> Iterator[Html]:
         best = fastest(rows)
         return [
             tag("details", tag("summary", best.variant or "command"), tag("code", best.command)),
-            f"{best.batch:,}",
-            measured(quantity(best.rate, "/s"), best),
-            quantity(best.latency_ns / 1e9, "s"),
+            Number.whole(best.batch),
+            measured(quantity(best.rate, "/s"), best.rate, best),
+            Number(best.latency_ns, quantity(best.latency_ns / 1e9, "s")),
             share_of_limit(best),
         ]
 
@@ -60,7 +61,9 @@ def best_configurations(gpus: Sequence[Gpu]) -> Iterator[Html]:
         " name beside it is the peak that sets it. A row far past its limit is never ranked."
     )
     columns = [*labels("Configuration"), *numbers("", ["Batch", "Rate", "Latency"])]
-    yield html_table(by_workload(gpus, [*columns, *labels("Share of the limit")], cells), "wide")
+    yield html_table(
+        by_workload(gpus, [*columns, *labels("Share of the limit")], cells), "wide sortable"
+    )
 
 
 def share_of_limit(row: Row) -> Html | str:
@@ -68,15 +71,15 @@ def share_of_limit(row: Row) -> Html | str:
         return DASH
     percent = 100 * row.share_of_limit
     meter = tag("span", tag("i", style=f"width:{min(percent, 100):.1f}%"), class_="meter")
-    return tag("span", meter, f"{percent:.0f}%" + (f", {row.bound}" if row.bound else ""))
+    cell = tag("span", meter, f"{percent:.0f}%" + (f", {row.bound}" if row.bound else ""))
+    return Html(cell.source, percent)
 
 
 def sizing_answers(gpus: Sequence[Gpu], bounds_ms: Sequence[float]) -> Iterator[Html]:
-    all_cpu_rows = [row for gpu in gpus for row in gpu.cpu_rows]
     has_energy = any(row.joules_per_op for gpu in gpus for row in gpu.results.timed)
 
     def cells(gpu: Gpu, rows: list[Row]) -> Line | None:
-        rival = sizing.cpu_rival(rows[0], gpu.cpu_rows) or sizing.cpu_rival(rows[0], all_cpu_rows)
+        rival = sizing.cpu_rival(rows[0], [gpu]) or sizing.cpu_rival(rows[0], gpus)
         if not (rival or sizing.thriftiest(rows) or len({row.batch for row in rows}) > 1):
             return None
         return [
@@ -106,7 +109,7 @@ def sizing_answers(gpus: Sequence[Gpu], bounds_ms: Sequence[float]) -> Iterator[
         )
     if not has_energy:
         yield note("For joules per operation, sweep with --energy.")
-    yield html_table(table, "wide")
+    yield html_table(table, "wide sortable")
 
 
 def rate_cell(rows: list[Row], bound_ns: float) -> Html | str:
@@ -115,8 +118,8 @@ def rate_cell(rows: list[Row], bound_ns: float) -> Html | str:
     if row is None:
         return with_detail(DASH, "too few samples") if is_open else DASH
     remarks = ["a faster row has too few samples"] if is_open else []
-    cell = measured(quantity(row.rate, "/s"), row, f"batch {row.batch:,}", *remarks)
-    return tag("span", cell, title=row.command)
+    cell = measured(quantity(row.rate, "/s"), row.rate, row, f"batch {row.batch:,}", *remarks)
+    return Html(tag("span", cell, title=row.command).source, cell.value)
 
 
 def overtaking_cell(rows: list[Row], rival: Row | None) -> Html | str:
@@ -128,15 +131,19 @@ def overtaking_cell(rows: list[Row], rival: Row | None) -> Html | str:
     first = sizing.overtaking(rows, rival)
     if first is None:
         last = fastest_by_batch(rows)[-1]
-        return measured(f"not by batch {last.batch:,}", last, detail)
+        return measured(f"not by batch {last.batch:,}", None, last, detail)
     is_smallest = first.batch > 1 and first.batch == min(row.batch for row in rows)
-    return measured(f"batch {first.batch:,}" + (" or less" if is_smallest else ""), first, detail)
+    return measured(
+        f"batch {first.batch:,}" + (" or less" if is_smallest else ""), first.batch, first, detail
+    )
 
 
 def energy_cell(row: Row | None) -> Html | str:
     if row is None:
         return DASH
-    return measured(quantity(row.joules_per_op or 0, "J/op"), row, f"batch {row.batch:,}")
+    return measured(
+        quantity(row.joules_per_op or 0, "J/op"), row.joules_per_op, row, f"batch {row.batch:,}"
+    )
 
 
 def stage_breakdowns(gpus: Sequence[Gpu]) -> Iterator[Html]:
@@ -144,7 +151,7 @@ def stage_breakdowns(gpus: Sequence[Gpu]) -> Iterator[Html]:
         best = fastest(rows)
         if sum(bool(stage.median_ns) for stage in best.stages) < 2:
             return None
-        return [measured(best.method or DASH, best, f"batch {best.batch:,}"), stage_bar(best)]
+        return [measured(best.method or DASH, None, best, f"batch {best.batch:,}"), stage_bar(best)]
 
     table = by_workload(gpus, labels("Method", "Share of the time"), cells)
     if not table.sections:
@@ -153,7 +160,7 @@ def stage_breakdowns(gpus: Sequence[Gpu]) -> Iterator[Html]:
     yield note("Each workload's fastest row, stage by stage. Hover over a stage to see its time.")
     keys = (tag("span", tag("i", style=paint(label)), label) for label in STAGE_LABELS)
     yield tag("p", *keys, class_="legend")
-    yield html_table(table, "wide stages")
+    yield html_table(table, "wide stages sortable")
 
 
 def paint(kind_label: str) -> str:
@@ -161,11 +168,10 @@ def paint(kind_label: str) -> str:
 
 
 def stage_bar(row: Row) -> Html:
-    total_ns = sum(stage.median_ns or 0 for stage in row.stages)
     parts = []
     for stage in row.stages:
         if stage.median_ns:
-            percent = 100 * stage.median_ns / total_ns
+            percent = 100 * stage.median_ns / row.stages_ns
             label = f"{stage.name} {percent:.0f}%"
             parts.append(
                 tag(

@@ -1,0 +1,1 @@
+"""The user's own figure: rate or latency against any axis."""

@@ -1,0 +1,129 @@
+"""Draws the user's own figure, and writes its numbers beside it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+
+from .. import caveats, flat, scales, style
+from ..charts import Chart, Panel, Point, Series
+from ..errors import UsageError
+from ..gpus import Gpu
+from ..row import AMOUNT_AXES, VARIANT_AXES, Row, natural_order
+from ..sheet import chart_sheet
+from ..table_text import records_as_csv
+from .request import GPU, RATE, Request
+from .series import WORK_AXES, Item, Layout, best_of, lay_out
+
+#: For a figure of one panel.
+LONE_PANEL_INCHES = (7.0, 3.8)
+MOST_CATEGORIES = 60
+
+
+class OwnFigure(NamedTuple):
+    name: str
+    figure: Figure
+    csv: str
+
+
+def own_figure(gpus: Sequence[Gpu], request: Request) -> OwnFigure:
+    layout = lay_out(gpus, request, len(style.COLOURS))
+    chart = own_chart(layout, request)
+    names = ", ".join(gpu.name for gpu in gpus if gpu.results.timed)
+    heading = f"{request.y.capitalize()} against {request.x}"
+    title = f"{heading}{': ' * bool(layout.common)}{', '.join(layout.common)}, on {names}"
+    caption = " ".join(caption_sentences(layout, chart, request))
+    csv = records_as_csv(("panel", "series", *flat.ROW_COLUMNS), records(layout, request))
+    return OwnFigure(request.name, chart_sheet(title, caption, chart), csv)
+
+
+def own_chart(layout: Layout, request: Request) -> Chart:
+    panels = [panel(title, series, request) for title, series in layout.panels.items()]
+    differing = [a for a in layout.work_axes if any(varies(s, a) for s in layout.panels.values())]
+    note = f"The series do different work: they differ in {', '.join(differing)}"
+    chart = Chart(panels, legend_note=note if differing else "")
+    return replace(chart, panel_inches=LONE_PANEL_INCHES) if len(panels) == 1 else chart
+
+
+def varies(series: dict[str, dict[str, list[Item]]], axis: str) -> bool:
+    items = (choices[0] for points in series.values() for choices in points.values())
+    return len({item.word(axis, is_asked=False) for item in items}) > 1
+
+
+def ordered(values: Sequence[str], request: Request) -> list[str]:
+    """GPUs and operations keep the order of the files."""
+    unique = list(dict.fromkeys(values))
+    return unique if request.x in (GPU, "op") else sorted(unique, key=natural_order)
+
+
+def panel(title: str, series: dict[str, dict[str, list[Item]]], request: Request) -> Panel:
+    xs = ordered([x for points in series.values() for x in points], request)
+    is_numeric = request.x in AMOUNT_AXES
+    if not is_numeric and len(xs) > MOST_CATEGORIES:
+        raise UsageError(f"{len(xs):,} values of {request.x} are too many for one figure")
+    places = {x: int(x) if is_numeric else index for index, x in enumerate(xs)}
+    has_rivals = len({c[0].gpu.letter for points in series.values() for c in points.values()}) > 1
+    drawn = []
+    for label, points in series.items():
+        rows = {places[x]: best_of(choices).row for x, choices in points.items()}
+        on_cpu = is_numeric and all(row.backend == "cpu" for row in rows.values())
+        on_first_gpu = all(choices[0].gpu.letter == "A" for choices in points.values())
+        marks = [point(x, rows[x], request) for x in sorted(rows)]
+        drawn.append(
+            Series(label, marks, on_cpu, is_baseline=on_first_gpu and has_rivals and not on_cpu)
+        )
+    x_axis = scales.Axis(request.x, base=2) if is_numeric else scales.Axis(request.x)
+    y_axis = scales.RATE if request.y == RATE else scales.LATENCY
+    return Panel(title, x_axis, y_axis, drawn, () if is_numeric else xs)
+
+
+def point(x: float, row: Row, request: Request) -> Point:
+    def y_of(time_ns: float) -> float:
+        return row.rate * row.latency_ns / time_ns if request.y == RATE else time_ns / 1e9
+
+    interval = limit = None
+    if row.ci_low_ns and row.ci_high_ns:
+        low, high = sorted(map(y_of, (row.ci_low_ns, row.ci_high_ns)))
+        interval = low, high
+    if row.share_of_limit:
+        limit = y_of(row.latency_ns * row.share_of_limit)
+    return Point(x, y_of(row.latency_ns), (row,), interval, limit)
+
+
+def caption_sentences(layout: Layout, chart: Chart, request: Request) -> Iterator[str]:
+    hidden = [
+        axis
+        for axis in (*VARIANT_AXES, *AMOUNT_AXES)
+        if any(len({item.word(axis, True) for item in c}) > 1 for c in layout.choices)
+    ]
+    if hidden:
+        yield f"Each point is the fastest over {', '.join(hidden)}; the CSV says which."
+    if request.x in WORK_AXES and len({c[0].word(request.x, False) for c in layout.choices}) > 1:
+        yield f"The work differs with {request.x}."
+    rows = chart.rows
+    with_interval = [row for row in rows if row.ci_low_ns and row.ci_high_ns]
+    if with_interval:
+        yield "Whiskers are 95% intervals of the median."
+        if any(row.rounds == 1 for row in with_interval):
+            yield "Those of a single round leave out how runs vary."
+    if not with_interval:
+        yield "These rows have no intervals."
+    elif len(with_interval) < len(rows):
+        yield f"{len(rows) - len(with_interval):,} of the {len(rows):,} points have none."
+    if bounds := sorted({row.bound or "unnamed" for row in rows if row.share_of_limit}):
+        yield f"Dotted lines are the limits that the GPU's peaks set ({', '.join(bounds)})."
+    if said := caveats.sentences(rows):
+        yield said
+
+
+def records(layout: Layout, request: Request) -> Iterator[flat.Record]:
+    for title, series in layout.panels.items():
+        for label, points in series.items():
+            for x in ordered(list(points), request):
+                item = best_of(points[x])
+                yield {
+                    "panel": title,
+                    "series": label,
+                    **flat.row_record(item.gpu.results, item.row),
+                }
