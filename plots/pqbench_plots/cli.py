@@ -51,6 +51,9 @@ def run(args: argparse.Namespace) -> int:
     files = select([load(path) for path in paths], flags)
     if args.command == "compare":
         return EXIT_REGRESSION if compare(files[0], files[1], args.threshold) else 0
+    for results in files:
+        if flags and not results.rows:
+            notice(f"{results.path}: none of its rows is selected")
     if args.command == "summary":
         summary(files, flags)
     elif args.command == "export":

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from .amounts import AUTO, parse_amounts, split_list
-from .errors import UsageError, notice
+from .errors import UsageError
 from .results import Results
 from .row import AMOUNT_AXES, NAME_AXES, Row, grouped, natural_order
 
@@ -32,9 +32,6 @@ def select(files: Sequence[Results], flags: Mapping[str, str]) -> list[Results]:
             values = listed(values_of(axis, (row for rows in before for row in rows)))
             raise UsageError(f"no row has --{axis} {flags[axis]:.60}; {among}there are: {values}")
         applied.append(f"--{axis} {flags[axis]:.60}")
-    for results, rows in zip(files, kept, strict=True):
-        if not rows:
-            notice(f"{results.path}: none of its rows is selected")
     return [replace(results, rows=tuple(rows)) for results, rows in zip(files, kept, strict=True)]
 
 

@@ -71,6 +71,8 @@ def test_a_file_with_no_selected_row_is_named(pqbench, write):
     write("a.json", [row()])
     write("b.json", [row(op="decaps")])
     assert "b.json: none of its rows" in pqbench("summary a.json b.json --op encaps").err
+    (line,) = pqbench("compare a.json b.json --op encaps", code=2).err.splitlines()
+    assert "no configuration in common" in line
 
 
 @pytest.mark.parametrize(
