@@ -1,112 +1,92 @@
-"""The commands that the executable hands over to Python: plot, report and compare."""
+"""The commands that the executable hands over to Python, and their exit codes."""
 
 import argparse
-import math
+import mmap
+import sys
 from collections.abc import Sequence
-from pathlib import Path
 
-from . import style
+from .arguments import axis_flags, make_parser
 from .compare import compare
 from .errors import UsageError, notice
-from .plot import plot
-from .report import report
+from .export import export
+from .own_figure.request import RATE, Request
+from .results import Results, load
+from .row import join
+from .selection import select
+from .summary import summary
 
-EXIT_REGRESSION, EXIT_USAGE, EXIT_INTERRUPTED = 1, 2, 130
+EXIT_REGRESSION, EXIT_USAGE, EXIT_SYSTEM, EXIT_INTERRUPTED = 1, 2, 3, 130
+#: The address space that matplotlib and NumPy take, with some to spare.
+DRAWING_BYTES = 512 * 2**20
 
 
 def main(argv: Sequence[str]) -> int:
-    args = make_parser().parse_args(argv)
-    style.apply()
     try:
-        if args.command == "plot":
-            plot(args.result, args.output)
-        elif args.command == "report":
-            report(args.results, args.output, args.latency, args.force)
-        elif compare(args.a, args.b, args.threshold):
-            return EXIT_REGRESSION
-    except (UsageError, OSError) as error:
-        notice(str(error))
-        return EXIT_USAGE
+        return run(make_parser().parse_args(argv))
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
+    except UsageError as error:
+        code, message = EXIT_USAGE, str(error)
+    except OSError as error:
+        code, message = (
+            EXIT_USAGE,
+            join(error.filename and f"{error.filename}:", error.strerror or str(error)),
+        )
+    except MemoryError:
+        code, message = EXIT_SYSTEM, "out of memory"
+    except ModuleNotFoundError as error:
+        install = f"{sys.executable} -m pip install pandas matplotlib"
+        code, message = EXIT_SYSTEM, f"plotting needs {error.name}: {install}"
+    except Exception as error:
+        # Python would exit with 1, which scripts take for a regression.
+        code, message = EXIT_SYSTEM, f"{type(error).__name__}: {error}"
+    # Only here has the exception let go of the memory that its frames held.
+    notice(message)
+    return code
+
+
+def run(args: argparse.Namespace) -> int:
+    paths = [args.a, args.b] if args.command == "compare" else args.results
+    flags = axis_flags(args)
+    files = select([load(path) for path in paths], flags)
+    if args.command == "compare":
+        return EXIT_REGRESSION if compare(files[0], files[1], args.threshold) else 0
+    for results in files:
+        if flags and not results.rows:
+            notice(f"{results.path}: none of its rows is selected")
+    if args.command == "summary":
+        summary(files, flags)
+    elif args.command == "export":
+        export(files, args.format, args.stages, args.output, args.force)
+    else:
+        draw(args, files)
     return 0
 
 
-def make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="pqbench")
-    commands = parser.add_subparsers(dest="command", required=True)
+def draw(args: argparse.Namespace, files: Sequence[Results]) -> None:
+    """Only these commands import matplotlib, which takes most of a second."""
+    check_room_to_draw()
+    from .plot import plot
+    from .report import report
 
-    plotting = commands.add_parser(
-        "plot",
-        description="Draw the papers' tables and figures, throughput against batch, and heat maps"
-        " of grid against block.",
-        epilog="Example: pqbench plot run.json -o figures",
-    )
-    plotting.add_argument("result", type=Path, metavar="RESULT.json")
-    plotting.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default="figures",
-        metavar="DIR",
-        help="the folder to write into (default: %(default)s)",
-    )
-
-    reporting = commands.add_parser(
-        "report",
-        description="Write one self-contained HTML page. Several files are shown side by side.",
-        epilog="Example: pqbench report h100.json a100.json -o report.html",
-    )
-    reporting.add_argument("results", type=Path, nargs="+", metavar="RESULT.json")
-    reporting.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default="report.html",
-        metavar="FILE",
-        help="the page to write (default: %(default)s)",
-    )
-    reporting.add_argument(
-        "--latency",
-        type=milliseconds,
-        default="0.1,1,10",
-        metavar="MS,...",
-        help="report the best rate at which a batch takes at most this many milliseconds"
-        " (default: %(default)s)",
-    )
-    reporting.add_argument("--force", action="store_true", help="overwrite an existing report")
-
-    comparing = commands.add_parser(
-        "compare",
-        description="Compare the times of two sweeps. Exit 1 if a row of B is slower than A's by"
-        " more than both the noise and the threshold, or is no longer correct.",
-        epilog="Example: pqbench compare before.json after.json --threshold 2",
-    )
-    comparing.add_argument("a", type=Path, metavar="A.json")
-    comparing.add_argument("b", type=Path, metavar="B.json")
-    comparing.add_argument(
-        "--threshold",
-        type=percent,
-        default="5",
-        metavar="PERCENT",
-        help="changes up to this size count as the same (default: %(default)s)",
-    )
-    return parser
+    if args.command == "report":
+        report(files, args.output, args.latency, args.force)
+    else:
+        plot(files, args.output, figure_request(args))
 
 
-def number(text: str) -> float:
+def figure_request(args: argparse.Namespace) -> Request | None:
+    if not (args.x or args.by or args.y):
+        return None
+    request = Request(args.x or "batch", args.by or (), args.y or RATE)
+    if request.x in request.by:
+        raise UsageError(f"--by: {request.x} is already the x axis; give --x another")
+    return request
+
+
+def check_room_to_draw() -> None:
+    """NumPy's OpenBLAS ends the process with exit 1 if it cannot get its buffers."""
     try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not 0 <= value < math.inf:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 up")
-    return value
-
-
-def percent(text: str) -> float:
-    return number(text.removesuffix("%"))
-
-
-def milliseconds(text: str) -> list[float]:
-    return sorted({number(part) for part in text.split(",")})
+        mmap.mmap(-1, DRAWING_BYTES).close()
+    except OSError as error:
+        raise MemoryError from error

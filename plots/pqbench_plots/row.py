@@ -1,17 +1,27 @@
 """One row of a result file. docs/result.schema.json says what each field means."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 Key = TypeVar("Key")
 
 #: The axes that tell two variants of one scheme and op apart. Other lists of axes build on this.
 VARIANT_AXES = ("method", "precision", "split", "reduction", "matvec")
+NAME_AXES = ("scheme", "op", *VARIANT_AXES, "keys", "scope", "backend", "implementation")
+AMOUNT_AXES = ("batch", "grid", "block")
 #: With `precision=int8` these ops take bytes as input, which makes them a different workload.
 TRANSFORMS = ("ntt", "intt", "polyvec-ntt")
 OWN_IMPLEMENTATION = "pqbench"
+KEM_OPS = ("keygen", "encaps", "decaps")
 FAULTY_STATUSES = ("incorrect", "failed")
+#: The values in a row's `doubts`.
+FEW_SAMPLES = "few-samples"
+THROTTLED = "throttled"
+UNSETTLED = "unsettled"
+PAST_LIMIT = "past-limit"
 #: How tables and legends name each `kind` of stage, in the order that they show them.
 LABEL_OF_STAGE_KIND = {
     "copy": "copies",
@@ -27,10 +37,20 @@ def join(*words: str | None) -> str:
     return " ".join(word for word in words if word)
 
 
+def natural_order(name: str) -> str:
+    """So that 512 sorts before 1024."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(19), name)
+
+
 @dataclass(frozen=True)
 class Stage:
     name: str
     kind: str
+    unit: str | None
+    grid: int | None
+    block: int | None
+    registers: int | None
+    shared_bytes: int | None
     median_ns: float | None
 
     @property
@@ -62,8 +82,10 @@ class Workload(NamedTuple):
         return ", ".join([self.op, *self.conditions])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
+    """Two rows are two measurements, even if all their fields agree."""
+
     scheme: str
     op: str
     method: str | None
@@ -82,20 +104,43 @@ class Row:
     block: int | None
     status: str
     reason: str | None
-    warm: bool | None
-    median_ns: float | None
-    p99_ns: float | None
-    noise: float | None
     ops_per_s: float | None
+    median_ns: float | None
+    ci_low_ns: float | None
+    ci_high_ns: float | None
+    doubts: tuple[str, ...]
+    limit_ops_per_s: float | None
+    bound: str | None
+    coins_bytes: int | None
+    min_ns: float | None
+    q1_ns: float | None
+    q3_ns: float | None
+    p99_ns: float | None
+    host_ns: float | None
+    noise: float | None
+    samples: int | None
+    rounds: int | None
+    warm: bool | None
+    throttled: bool | None
+    sm_clock_mhz: float | None
+    joules_per_op: float | None
+    kat: str | None
+    key_check: bool | None
+    items_verified: int | None
+    pool: int | None
+    device_bytes: int | None
     cpu_threads: int | None
+    keccak_permutations: float | None
+    multiply_adds: float | None
+    bytes_moved: float | None
     modular_multiplications: float | None
     modular_additions: float | None
     matrix_multiplications: float | None
     mma_calls: float | None
-    throttled: bool | None
-    joules_per_op: float | None
-    limit_ops_per_s: float | None
-    bound: str | None
+    path: str | None
+    slices: int | None
+    schedule: str | None
+    samples_ns: tuple[float, ...]
     stages: tuple[Stage, ...]
     command: str
 
@@ -116,6 +161,19 @@ class Row:
         return self.median_ns
 
     @property
+    def is_ranked(self) -> bool:
+        """A rate that the hardware cannot give may be shown, but never as the best."""
+        return self.is_timed and PAST_LIMIT not in self.doubts
+
+    @property
+    def share_of_limit(self) -> float | None:
+        return self.rate / self.limit_ops_per_s if self.is_timed and self.limit_ops_per_s else None
+
+    @cached_property
+    def stages_ns(self) -> float:
+        return sum(stage.median_ns or 0 for stage in self.stages)
+
+    @cached_property
     def workload(self) -> Workload:
         return Workload(
             self.scheme,
@@ -133,14 +191,16 @@ class Row:
         return join(*(getattr(self, axis) for axis in axes))
 
     @property
-    def variant(self) -> str:
-        """Such as `3-phase int16 karatsuba`, with a plug-in's name and a chosen launch shape."""
+    def requested_shape(self) -> str:
         shape = {"grid": self.grid_requested, "block": self.block_requested}
         return join(
-            self.plug_in,
-            self.names(VARIANT_AXES),
-            *(f"{axis}={asked}" for axis, asked in shape.items() if asked not in (None, "auto")),
+            *(f"{axis}={asked}" for axis, asked in shape.items() if asked not in (None, "auto"))
         )
+
+    @property
+    def variant(self) -> str:
+        """Such as `3-phase int16 karatsuba`, with a plug-in's name and a chosen launch shape."""
+        return join(self.plug_in, self.names(VARIANT_AXES), self.requested_shape)
 
     @property
     def configuration(self) -> str:
@@ -156,7 +216,8 @@ def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Ro
 
 
 def fastest(rows: Iterable[Row]) -> Row:
-    return max(rows, key=lambda row: row.rate)
+    """A row past its limit is taken only if there is no other."""
+    return max(rows, key=lambda row: (row.is_ranked, row.rate))
 
 
 def fastest_by_batch(rows: Iterable[Row]) -> list[Row]:

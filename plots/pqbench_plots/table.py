@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from .units import significant
+from .caveats import mark
+from .row import Row
+from .units import factor, significant
 
 DASH = "\N{EN DASH}"
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -17,10 +19,16 @@ class Number:
 
     value: float
     text: str
+    #: The rows that it was worked out from. Their doubts are its own.
+    rows: tuple[Row, ...] = ()
 
     @staticmethod
-    def of(value: float, suffix: str = "") -> "Number":
-        return ABSENT if math.isnan(value) else Number(value, significant(value) + suffix)
+    def of(value: float, suffix: str = "", rows: tuple[Row, ...] = ()) -> "Number":
+        return ABSENT if math.isnan(value) else Number(value, significant(value) + suffix, rows)
+
+    @staticmethod
+    def ratio(value: float, suffix: str, rows: tuple[Row, ...]) -> "Number":
+        return Number(value, factor(value) + suffix, rows)
 
     @staticmethod
     def whole(value: float) -> "Number":
@@ -31,7 +39,7 @@ class Number:
         return math.isnan(self.value)
 
     def __str__(self) -> str:
-        return self.text
+        return self.text + mark(*self.rows)
 
 
 ABSENT = Number(math.nan, DASH)
@@ -42,6 +50,8 @@ class Html:
     """Markup that is known to be safe. Only the report's tables hold it."""
 
     source: str
+    #: What a table sorts it by, if not by its text.
+    value: float | None = None
 
 
 Cell = str | Number | Html
@@ -86,6 +96,17 @@ class Table:
     @property
     def lines(self) -> list[Line]:
         return [line for section in self.sections for line in section.lines]
+
+    def with_columns(self, kept: Sequence[int]) -> "Table":
+        sections = [
+            Section(section.heading, [[line[i] for i in kept] for line in section.lines])
+            for section in self.sections
+        ]
+        return Table([self.columns[i] for i in kept], sections)
+
+    def without_empty_columns(self) -> "Table":
+        lines, indices = self.lines, range(len(self.columns))
+        return self.with_columns([i for i in indices if any(line[i] != "" for line in lines)])
 
     @property
     def groups(self) -> list[tuple[str, range]]:

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import pytest
+from pqbench_plots.output import Folder
 from pqbench_plots.papers import exhibits
-from pqbench_plots.plot import Folder, plot_papers
+from pqbench_plots.plot import plot_papers
 from pqbench_plots.results import load
 from pqbench_plots.sweep_figures import curves
 
@@ -63,6 +64,15 @@ def test_gaps_are_named_and_odd_names_stay_in_the_folder(pqbench, write):
     assert names_in(".") == {"r.json", "out"}
 
 
+def test_several_files_share_the_curves_and_have_a_folder_each_for_the_rest(pqbench, write):
+    write("one.json", [row(block=64), row(block=128)])
+    write("two.json", [row(block=64), row(block=256)], name="Other GPU")
+    pqbench("plot one.json two.json")
+    curves = {"throughput-ml-kem-768.png", "throughput-ml-kem-768.pdf"}
+    assert names_in("figures") == {"A-one", "B-two", *curves}
+    assert len(names_in("figures/A-one")) == len(names_in("figures/B-two")) == 2
+
+
 def test_replacing_files_is_told(pqbench, write):
     write("r.json", [row()])
     Path("out").mkdir()
@@ -78,7 +88,8 @@ def test_a_folder_that_cannot_be_made_is_an_error(pqbench, write):
 def test_each_variant_has_a_curve_of_its_best_shapes(write):
     rows = [row(1), row(3, grid_requested="2sm"), row(4, keys="shared"), cpu_row(5)]
     rows.append(row(6, implementation="plug-in"))
-    assert {series.label: series.points for series in curves(write("r.json", rows).timed)} == {
+    drawn = curves(write("r.json", rows).timed)
+    assert {series.label: [point[:2] for point in series.points] for series in drawn} == {
         "3-phase distinct": [(1000, 3)],
         "3-phase shared": [(1000, 4)],
         "reference (CPU)": [(1000, 5)],

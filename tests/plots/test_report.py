@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from pqbench_plots.table import TIMES
 
 from .made_up import cpu_row, row, stages
 
@@ -87,6 +88,30 @@ def test_sizing_finds_the_rate_under_a_bound_the_crossover_and_the_energy(page):
     ]
 
 
+def test_the_99th_percentile_of_few_samples_is_never_a_latency_bound(page):
+    rows = [row(1e6, batch=100, samples=100), row(2e6, batch=1000, samples=99)]
+    rows += [row(1e6, op="decaps", batch=batch, samples=10) for batch in (100, 1000)]
+    *_, encaps, decaps = page(rows, "--latency 1").lines["sizing"]
+    assert encaps[1] == "1.00 M/s batch 100 a faster row has too few samples"
+    assert decaps[1] == "\N{EN DASH} too few samples"
+    assert "sweep with --min-samples 100" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_a_row_past_its_limit_is_listed_and_never_ranked(page):
+    limit = {"limit_ops_per_s": 4e6, "bound": "keccak"}
+    cheats = [row(5e7, op=op, method="cheat", **limit) for op in ("encaps", "decaps")]
+    lines = page([*cheats, row(1e6, **limit), row(2e6, batch=7, samples=3, **limit)]).lines
+    assert [line[3] for line in lines["best-configurations"][2:]] == ["2.00 M/s! few-samples"]
+    assert "50.0 M/s" not in str(lines["sizing"])
+    doubts = [line[1].split()[0] for line in lines["rows-in-doubt"][2:]]
+    assert doubts == ["past-limit", "past-limit", "few-samples"]
+
+
+def test_many_coins_are_said_beside_the_rate(page):
+    lines = page([row(coins_bytes=32), row(scheme="ntruhps2048509")]).lines["best-configurations"]
+    assert [lines[2][3], lines[4][3]] == ["1.00 M/s", "1.00 M/s 2,413 B of coins not timed"]
+
+
 @pytest.mark.parametrize(
     ("rate", "answer"), [(1, "not by batch 1,000"), (9, "batch 1,000 or less")]
 )
@@ -113,8 +138,30 @@ def test_several_files_stand_side_by_side(page, write):
     lines = page([row(1e6)], "other.json").lines
     assert lines["gpus"][0] == ["", "Made-up GPU #1", "Made-up GPU #2"]
     assert ["SMs", "132", "68"] in lines["gpus"]
-    assert ["Memory", "\N{EN DASH}", "700 GB/s"] in lines["gpus"]
+    assert ["Memory bandwidth", "\N{EN DASH}", "700 GB/s"] in lines["gpus"]
     assert [line[4] for line in lines["best-configurations"][2:]] == ["1.00 M/s", "2.00 M/s"]
+
+
+def test_the_page_opens_with_what_gains_by_how_much_and_why(page, write):
+    def rows(ntt, intt):
+        return [
+            row(1e6, bound="keccak"),
+            row(ntt, op="ntt", bound="memory"),
+            row(intt, op="intt", bound="memory"),
+        ]
+
+    def peaks(memory):
+        return {"keccak_permutations_per_s": 4e9, "memory_bytes_per_s": memory}
+
+    write("other.json", rows(1.3e6, 3e6), ceilings=peaks(1.4e12))
+    lines = page(rows(1e6, 1e6), "other.json", ceilings=peaks(1e12)).lines
+    assert list(lines)[:2] == ["summary", "gains"]
+    assert [line[4:] for line in lines["summary"][1:4]] == [
+        [f"Memory bandwidth 1.40{TIMES}", "ntt"],
+        ["none explains it", "intt"],
+        [f"Keccak permutations 1.00{TIMES}", "encaps"],
+    ]
+    assert lines["gains"][3][:5] == ["ntt", f"1.30{TIMES}", "1.00 M/s", "1.30 M/s", "faster"]
 
 
 def test_a_files_text_stays_text_and_the_page_fetches_nothing(page):
@@ -125,7 +172,8 @@ def test_a_files_text_stays_text_and_the_page_fetches_nothing(page):
     made = page(rows, name=AWKWARD)
     assert made.lines["gpu"][0][1] == made.lines["rows-that-are-not-ok"][-1][2] == AWKWARD
     assert [f"Measured: {AWKWARD}"] in made.lines["the-papers"]
-    assert not any(tag == "script" or "onerror" in attributes for tag, attributes in made.tags)
+    assert [tag for tag, _ in made.tags].count("script") == 1
+    assert not any("onerror" in attributes for _, attributes in made.tags)
     links = [value for _, a in made.tags for key, value in a.items() if key in ("src", "href")]
     assert {link[:1] if link[0] == "#" else link[:10] for link in links} == {"#", "data:image"}
 

@@ -1,13 +1,15 @@
 """A file is read whole, or refused with its name and the cause."""
 
 import json
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from pqbench_plots.results import load
+from pqbench_plots.row import Row, Stage
 
 from . import ROOT
-from .made_up import document, row, stages
+from .made_up import READING_COMMANDS, document, row, stages
 
 STORED = sorted([*(ROOT / "tests/data").glob("result-v*.json"), *(ROOT / "results").glob("*.json")])
 
@@ -17,10 +19,25 @@ def test_stored_files_open_whole(path):
     assert len(load(path).rows) == len(json.loads(path.read_text())["results"])
 
 
+def test_every_field_of_the_schema_is_read_and_so_exported():
+    schema = json.loads((ROOT / "docs/result.schema.json").read_text())["$defs"]
+    for kind in (Row, Stage):
+        described = set(schema[kind.__name__.lower()]["properties"])
+        assert described - {field.name for field in fields(kind)} == set()
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
+def test_stored_files_work_in_every_command(pqbench, path):
+    Path("r.json").write_bytes(path.read_bytes())
+    first = load(path).timed[0]
+    for command in (*READING_COMMANDS, "plot r.json --x method", "export r.json --stages"):
+        assert pqbench(f"{command} --scheme {first.scheme} --op {first.op}").out
+
+
 def test_fields_of_a_later_release_are_ignored(write):
     results = write("r.json", [row(5, novelty=[1])], ceilings={"novelty": "x"})
     assert results.timed[0].rate == 5
-    assert results.device.ceilings.memory_bytes_per_s is None
+    assert results.device.ceilings == {}
 
 
 def kind_labels(write, timed_stages):
@@ -44,11 +61,11 @@ def test_a_stage_of_an_older_file_gets_its_kind_from_its_name(write):
     assert labels == ["copies", "sampling", "products", "products", "hashing", "other"]
 
 
-def with_row(**fields):
-    return json.dumps(document([row() | fields])).encode()
+def with_row(**changes):
+    return json.dumps(document([row() | changes])).encode()
 
 
-@pytest.mark.parametrize("command", ["plot r.json", "report r.json", "compare r.json r.json"])
+@pytest.mark.parametrize("command", READING_COMMANDS)
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -69,13 +86,16 @@ def with_row(**fields):
         (with_row(stages=[{"name": 1}]), "results[0].stages[0].name is not of type str"),
         (with_row(stages=[{"name": "x", "kind": 1}]), "stages[0].kind is not of type str"),
         (with_row(stages=[3]), "results[0].stages[0] is not an object"),
+        (with_row(doubts="throttled"), "results[0].doubts is not an array"),
+        (with_row(doubts=[1]), "results[0].doubts[0] is not of type str"),
         (with_row(stages=3), "results[0].stages is not an array"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_damaged_file_is_refused(pqbench, command, content, message):
     Path("r.json").write_bytes(content)
-    assert message in pqbench(command, code=2).err
+    (line,) = pqbench(command, code=2).err.splitlines()
+    assert message in line
     assert [path.name for path in Path().iterdir()] == ["r.json"]
 
 
@@ -85,4 +105,4 @@ def test_a_file_that_is_not_there_is_named(pqbench):
 
 def test_a_files_text_cannot_command_a_terminal(write):
     results = write("r.json", [row(method="a\x1b[2J\nb\ud800")])
-    assert results.rows[0].method == "a\ufffd[2J b\ufffd"
+    assert results.rows[0].method == r"a\x1b[2J b\ud800"
