@@ -12,7 +12,7 @@ class BitString {
  public:
   PQ_DEVICE BitString(Items items, size_t index)
       : first_bit_(8 * (reinterpret_cast<uintptr_t>(hw::item<std::byte>(items, index)) % 4)),
-        words_(hw::item<uint32_t>({items.base - first_bit_ / 8, items.stride}, index)) {}
+        words_(reinterpret_cast<uint32_t*>(hw::item<std::byte>(items, index) - first_bit_ / 8)) {}
 
   /// The `count` <= 32 bits from `offset` on, least significant first. Those above are junk.
   [[nodiscard]] PQ_DEVICE uint32_t bits(unsigned offset, unsigned count) const {

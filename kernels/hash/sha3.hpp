@@ -30,11 +30,18 @@ struct Hash {
                                 ? S::Function::ending()
                                 : S::Function::ending(static_cast<uint8_t>(args.trailing_byte), 1);
     S::for_each(args.count, [&](size_t index) {
-      const Word* body = hw::item<Word>(args.body, index) - prefix_words;
-      const Word* start = prefix_words != 0 ? hw::item<Word>(args.prefix, index) : body;
+      // Where word 0 would be, for the words of the body and for the first four. The former may lie
+      // before its buffer, so it is a number and no pointer.
+      const auto address = [index](Items items) {
+        return reinterpret_cast<uintptr_t>(hw::item<Word>(items, index));
+      };
+      const uintptr_t body = address(args.body) - prefix_words * sizeof(Word);
+      const uintptr_t start = prefix_words != 0 ? address(args.prefix) : body;
       S sponge;
-      sponge.absorb(words, ending,
-                    [=](size_t i) { return hw::load((i < seed_words ? start : body) + i); });
+      sponge.absorb(words, ending, [=](size_t i) {
+        const uintptr_t word = (i < seed_words ? start : body) + i * sizeof(Word);
+        return hw::load(reinterpret_cast<const Word*>(word));  // NOLINT(performance-no-int-to-ptr)
+      });
       sponge.template write_seed<0>(hw::item<Word>(args.digest, index));
       if (args.second_half.base != nullptr) {
         sponge.template write_seed<1>(hw::item<Word>(args.second_half, index));
