@@ -101,14 +101,14 @@ struct Tensor {
         [&](unsigned slot) { return sums[slot / 2 % half][slot / 2 / half * 2 + slot % 2]; });
   }
 
-  /// The planes are the low and the high bytes.
+  /// The planes are the low and the high bytes. Their sum wraps, so it is unsigned.
   static PQ_DEVICE Poly wide(const Poly& a, const Poly& s) {
     auto& [low, high] = hw::warp_shared<Shared>().planes;
     write_plane(a, low);
     write_plane(map(a, [](int32_t x) { return x >> 8; }), high);
     const auto sums = multiply<R::tiles>(low.data(), high.data(), s);
     return R::make([&](unsigned slot) {
-      return sums[slot / 2][slot % 2] + (sums[slot / 2][2 + slot % 2] << 8);
+      return sums[slot / 2][slot % 2] + (static_cast<uint32_t>(sums[slot / 2][2 + slot % 2]) << 8);
     });
   }
 

@@ -25,17 +25,17 @@ constexpr Params params_of(unsigned n) {
 template <unsigned n>
 using Ring = ring::Ring<n, params_of(n).q(), Structure::cyclic>;
 
-/// For 0 <= x < 2^15.
-PQ_DEVICE int32_t third_of(int32_t x) { return x * 21846 >> 16; }
+/// For 0 <= x < 2^15. These three also meet the junk past coefficient n, and so may wrap.
+PQ_DEVICE int32_t third_of(uint32_t x) { return static_cast<int32_t>(x * 21846) >> 16; }
 
 /// Into 0, 1, 2, for |x| <= 2^13.
-PQ_DEVICE int32_t digit_of(int32_t x) {
-  const int32_t positive = x + (3 << 12);
-  return positive - 3 * third_of(positive);
+PQ_DEVICE int32_t digit_of(uint32_t x) {
+  const uint32_t positive = x + (3 << 12);
+  return static_cast<int32_t>(positive - 3 * third_of(positive));
 }
 
 /// Into -1, 0, 1, for |x| < 2^13.
-PQ_DEVICE int32_t ternary_of(int32_t x) { return digit_of(x + 1) - 1; }
+PQ_DEVICE int32_t ternary_of(uint32_t x) { return static_cast<int32_t>(digit_of(x + 1) - 1U); }
 
 /// `before` is the size of what precedes a warp's staging in shared memory.
 template <unsigned n, size_t before>
