@@ -127,13 +127,18 @@ PQ_DEVICE void for_each_by_warp(size_t count, Work work) {
 }
 
 /// The same, but all warps of a block make as many calls, so that `work` may use block barriers.
-/// Spare warps repeat the last i, and store the same.
+/// Spare warps repeat the last i, and store the same. A `work` that reads what it stores must leave
+/// that to the item's own warp, and so takes a second argument: whether this warp is spare.
 template <class Work>
 PQ_DEVICE void for_each_in_step(size_t count, Work work) {
   const size_t step = size_t{grid_blocks()} * block_warps();
   for (size_t first = size_t{block_index()} * block_warps(); first < count; first += step) {
     const size_t index = first + warp_index();
-    work(index < count ? index : count - 1);
+    if constexpr (requires { work(index, true); }) {
+      work(index < count ? index : count - 1, index >= count);
+    } else {
+      work(index < count ? index : count - 1);
+    }
   }
 }
 

@@ -73,14 +73,15 @@ class Pke {
     static Writes writes(const Args& args) { return {args.key}; }
 
     static PQ_DEVICE void run(const Args& args) {
-      hw::for_each_in_step(args.count, [&](size_t index) {
+      hw::for_each_in_step(args.count, [&](size_t index, bool is_spare) {
         const uint32_t* ct = hw::prefetched_item<sizes_for(k).ct_bytes()>(args.ct, index);
         uint32_t difference = 0;
         encrypt(
             args, index, [](int32_t /*largest*/) {},
             [&](unsigned at, uint32_t word) { difference |= word ^ hw::load(ct + at); });
+        // The key is changed in place, so a spare warp would race with the item's own.
         reject_if_different(difference, hw::item<uint32_t>(args.key, index),
-                            hw::item<uint32_t>(args.rejection, index), seed_words);
+                            hw::item<uint32_t>(args.rejection, index), is_spare ? 0 : seed_words);
       });
     }
   };
