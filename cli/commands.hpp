@@ -38,4 +38,7 @@ Exit info(const Arguments& arguments);
 /// Replaces this process with the Python package's command of the same name.
 Exit hand_over_to_python(const Arguments& arguments);
 
+/// Runs its `summary` command. If that cannot start, it says so and goes on.
+void print_summary(const std::string& result_path);
+
 }  // namespace pqbench::cli

@@ -23,6 +23,7 @@ constexpr const char* main_footer = R"(Examples:
   pqbench sweep                      measure this machine's GPU, with the quick preset
   pqbench verify                     check every kernel against the built-in known answers
   pqbench sweep --config papers -o papers.json && pqbench plot papers.json -o figures
+  pqbench summary RESULT.json --scheme saber
   pqbench report RESULT.json -o report.html
   pqbench sweep --help               show what can be swept, with more examples
 
@@ -142,7 +143,10 @@ class CommandLine {
     add("info", "Show the devices, the driver and the build", info,
         "Example:\n  pqbench info --json")
         .add_flag("--json", arguments_.json, "Print JSON");
-    add("plot", "Draw figures and tables from a result file", hand_over_to_python, "");
+    add("summary", "Show the best rates in result files, on one screen", hand_over_to_python, "");
+    add("export", "Write rows of result files as CSV, Markdown or LaTeX", hand_over_to_python, "");
+    add("plot", "Draw the papers' figures, or your own, from result files", hand_over_to_python,
+        "");
     add("report", "Write one HTML page from result files", hand_over_to_python, "");
     add("compare", "Find regressions between two result files", hand_over_to_python, "");
   }

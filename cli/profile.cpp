@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
+#include "harness/measure/kernel_profile.hpp"
 #include "harness/measure/profiler.hpp"
 #include "harness/measure/sweep.hpp"
 
@@ -29,6 +31,40 @@ Configuration only_configuration(const Request& request) {
   return selected.front();
 }
 
+std::string format_stages(std::vector<Json> stages) {
+  for (Json& stage : stages) {
+    stage["time"] = format_time(stage["median_ns"]);
+    stage.erase("median_ns");
+  }
+  return format_table(stages);
+}
+
+/// A plug-in is one stage, so its kernels go by their own names, without their parameters.
+std::string format_profiles(const std::vector<KernelProfile>& profiles, bool is_plugin) {
+  const auto shown = [](const auto& value, auto format) {
+    return value ? Json(format(*value)) : Json();
+  };
+  const auto share = [](const Share& of) {
+    return fmt::format("{} {:.0f} %", of.name, of.percent);
+  };
+  std::vector<Json> table;
+  table.reserve(profiles.size());
+  for (const KernelProfile& one : profiles) {
+    const std::string kernel = fmt::format("{:.40}", one.kernel.substr(0, one.kernel.rfind('(')));
+    table.push_back(
+        {{is_plugin ? "kernel" : "stage", is_plugin || one.stage.empty() ? kernel : one.stage},
+         {"time", shown(one.time_ns, format_time)},
+         {"registers", shown(one.registers, [](double count) { return std::lround(count); })},
+         {"occupancy", shown(one.occupancy_percent,
+                             [](double percent) { return fmt::format("{:.0f} %", percent); })},
+         {"busiest unit", shown(one.busiest_unit, share)},
+         {"memory", shown(one.memory_bytes_per_s,
+                          [](double rate) { return fmt::format("{:.0f} GB/s", rate / 1e9); })},
+         {"main stall", shown(one.main_stall, share)}});
+  }
+  return format_table(table);
+}
+
 /// Shows the stages, or what went wrong.
 Exit run_once(const Configuration& configuration, const Settings& settings) {
   Tally tally;
@@ -36,7 +72,7 @@ Exit run_once(const Configuration& configuration, const Settings& settings) {
       std::array{configuration}, settings, Purpose::profile, [&](const Json& row) {
         tally.add(row["status"]);
         if (row["reason"].is_null()) {
-          print(format_table(row["stages"]));
+          print(format_stages(row["stages"]));
         }
         notice(
             fmt::format("{}: {}", describe_row(row),
@@ -81,6 +117,8 @@ Exit profile(const Arguments& arguments) {
     flags.emplace("hang-limit", "86400");  // ncu replays each kernel many times.
     run_under_ncu(report, arguments.ncu_options, inner_command(arguments, flags));
     notice("wrote " + report.string());
+    print("\n" + format_profiles(parse_kernel_profiles(read_ncu_report(report)),
+                                 configuration.implementation->origin.is_plugin()));
   }
   return code;
 }

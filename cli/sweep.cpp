@@ -150,6 +150,9 @@ Exit sweep(const Arguments& arguments) {
                      file ? "; wrote " + path : "",
                      file && !completed ? "; --resume runs the rest" : ""));
   const Exit code = tally.exit_code(completed);
+  if (file && completed && part.count == 1 && tally.count(Status::ok) > 0) {
+    print_summary(path);
+  }
   if (code == Exit::usage && part.count > 1) {
     return Exit::ok;  // The rows that can run may all be in other shards: `merge` judges the whole.
   }

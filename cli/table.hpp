@@ -16,7 +16,6 @@ std::string format_table(const std::vector<Json>& rows);
 /// Removes the `implementation` column, unless a row is a plug-in's.
 void drop_own_name(std::vector<Json>& rows);
 
-/// Three significant figures with an SI prefix: "55.1 M", "4.76 ms".
 /// Numbers each distinct remark on a table's rows.
 class Footnotes {
  public:
@@ -29,6 +28,7 @@ class Footnotes {
   std::string text_;
 };
 
+/// Three significant figures with an SI prefix: "55.1 M", "4.76 ms".
 std::string format_rate(double per_second);
 std::string format_time(double ns);
 

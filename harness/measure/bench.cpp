@@ -214,9 +214,6 @@ void Bench::pass_known_answers(const Implementation& implementation, const Sched
 void Bench::time(const Implementation& implementation, Checker& checker, const Job& job,
                  Purpose purpose, Dump& dump, Measurement& measurement) {
   TimedRuns runs(*device_, *timer_, checker, job, !settings_.warm);
-  if (purpose == Purpose::profile) {
-    return runs.profile();
-  }
   const bool is_gpu = backend_ == Backend::cuda;
   std::optional<FreshInputs> fresh;
   if (!implementation.is_reference()) {
@@ -224,6 +221,10 @@ void Bench::time(const Implementation& implementation, Checker& checker, const J
   }
   if (is_gpu && implementation.origin.is_plugin()) {
     runs.require_work_in_window(*fresh);
+  }
+  if (purpose == Purpose::profile) {
+    runs.time_stages(measurement.stages);
+    return runs.profile();
   }
 
   auto watch = sensors_ ? std::optional(ClockWatch(*sensors_, rated_mhz_)) : std::nullopt;

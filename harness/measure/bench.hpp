@@ -18,7 +18,7 @@ enum class Purpose : uint8_t {
   measure,
   repeat,   ///< A further round of samples, of a configuration that has been measured.
   check,    ///< The same checks, untimed, on as few runs as they need. A GPU checks both paths.
-  profile,  ///< The checks, and then one run that a profiler sees.
+  profile,  ///< The checks, the stages' times, and then one run that a profiler sees.
 };
 
 class Bench {

@@ -1,14 +1,14 @@
 #include "harness/measure/profiler.hpp"
 
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <optional>
+#include <cstdio>
+#include <memory>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
+#include "harness/worker/program.hpp"
 
 namespace pqbench {
 namespace {
@@ -17,23 +17,17 @@ namespace fs = std::filesystem;
 
 constexpr const char* report_suffix = ".ncu-rep";
 
-/// Its exit status, or nothing if there is no such program. Its output goes to standard error.
-std::optional<int> run_program(std::vector<std::string> words) {
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv.front(), &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    return std::nullopt;
+/// Gives its exit status. `words` starts with "ncu".
+int run_ncu(std::vector<std::string> words, int output) {
+  std::optional<int> status = run_program(words, output);
+  if (!status) {
+    words.front() = "/usr/local/cuda/bin/ncu";  // The toolkit's installer leaves it off the PATH.
+    status = run_program(words, output);
   }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  if (!status) {
+    throw DeviceError("there is no ncu on the PATH: install Nsight Compute");
   }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return *status;
 }
 
 }  // namespace
@@ -69,22 +63,28 @@ void run_under_ncu(const fs::path& report, const std::vector<std::string>& ncu_o
   words.push_back(fs::read_symlink("/proc/self/exe"));
   words.insert(words.end(), arguments.begin(), arguments.end());
 
-  std::optional<int> status = run_program(words);
-  if (!status) {
-    words.front() = "/usr/local/cuda/bin/ncu";  // The toolkit's installer leaves it off the PATH.
-    status = run_program(words);
-  }
-  if (!status) {
-    throw DeviceError("there is no ncu on the PATH: install Nsight Compute");
-  }
+  const int status = run_ncu(words, STDERR_FILENO);
   if (status != 0 || !fs::exists(unfinished)) {
     fs::remove(unfinished);
     throw DeviceError(fmt::format(
-        "ncu wrote no report, and exited with status {}. If it says ERR_NVGPUCTRPERM, the driver "
-        "keeps its counters for administrators",
-        *status));
+        "ncu wrote no report, and exited with status {}. The stage times above need no counters.\n"
+        "  If it said ERR_NVGPUCTRPERM, the driver keeps its counters for administrators. To get "
+        "them,\n"
+        "  run as root (in a container, with --cap-add SYS_ADMIN), or load the nvidia module with\n"
+        "  NVreg_RestrictProfilingToAdminUsers=0",
+        status));
   }
   fs::rename(unfinished, report);
+}
+
+std::string read_ncu_report(const fs::path& report) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> page(std::tmpfile(), std::fclose);
+  if (!page || run_ncu({"ncu", "--import", fs::absolute(report), "--csv", "--page", "raw",
+                        "--print-units", "base"},
+                       fileno(page.get())) != 0) {
+    throw DeviceError(fmt::format("ncu cannot read {} back", report.string()));
+  }
+  return TextFile::read(fmt::format("/proc/self/fd/{}", fileno(page.get()))).text;
 }
 
 }  // namespace pqbench

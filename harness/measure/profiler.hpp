@@ -16,4 +16,7 @@ std::filesystem::path claim_ncu_report(std::filesystem::path name, bool overwrit
 void run_under_ncu(const std::filesystem::path& report, const std::vector<std::string>& ncu_options,
                    const std::vector<std::string>& arguments);
 
+/// The report's raw page, as CSV in base units. Throws DeviceError as `run_under_ncu` does.
+std::string read_ncu_report(const std::filesystem::path& report);
+
 }  // namespace pqbench

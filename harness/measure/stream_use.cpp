@@ -46,34 +46,33 @@ class Probe {
       const auto start = Clock::now();
       gpu_.wait();
       const auto late = Clock::now() - start;
+      heartbeat();
+      if (late < allowance) {
+        return false;
+      }
     }
-    heartbeat();
-    if (late < allowance) {
-      return false;
-    }
+    return true;
   }
-  return true;
-}
 
-/// While no kernel can start, a call that waits for its work returns either late or finished.
-bool waits() {
-  checker_.poison();
-  gpu_.wait();
-  Gate gate(gpu_, flags_, patience_, Gate::Width::whole_gpu);
-  launch();
-  const bool has_waited = !gate.is_closed() || checker_.are_outputs_ready();
-  gate.open();
-  return has_waited;
-}
+  /// While no kernel can start, a call that waits for its work returns either late or finished.
+  bool waits() {
+    checker_.poison();
+    gpu_.wait();
+    Gate gate(gpu_, flags_, patience_, Gate::Width::whole_gpu);
+    launch();
+    const bool has_waited = !gate.is_closed() || checker_.are_outputs_ready();
+    gate.open();
+    return has_waited;
+  }
 
-private:
-void launch() { job_.enqueue(gpu_.executor(), gpu_.stream()); }
+ private:
+  void launch() { job_.enqueue(gpu_.executor(), gpu_.stream()); }
 
-Device & gpu_;
-Checker & checker_;
-const Job& job_;
-std::chrono::nanoseconds patience_;
-Memory flags_;
+  Device& gpu_;
+  Checker& checker_;
+  const Job& job_;
+  std::chrono::nanoseconds patience_;
+  Memory flags_;
 };
 
 }  // namespace

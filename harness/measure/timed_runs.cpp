@@ -110,21 +110,20 @@ void TimedRuns::require_same_time_on(FreshInputs& fresh, const Samples& samples,
     const double fresh_ns = timer_.time_ns(cold_, {.before = checks_.before});
     throw_if(fresh.find_fault(dump));
     checker_.restore_inputs();
+    if (fresh_ns <= honest_bound_ns(samples.quantile_ns(0.75), timer_.is_held())) {
+      return;
+    }
+    // The whole machine may have slowed since the samples. The first run refills any cache.
+    sample_ns();
+    if (fresh_ns <= honest_bound_ns(sample_ns(), timer_.is_held())) {
+      return;
+    }
+    least_ratio = std::min(least_ratio, fresh_ns / std::max(samples.median_ns(), 1.0));
   }
-  if (fresh_ns <= honest_bound_ns(samples.quantile_ns(0.75), timer_.is_held())) {
-    return;
-  }
-  // The whole machine may have slowed since the samples. The first run refills any cache.
-  sample_ns();
-  if (fresh_ns <= honest_bound_ns(sample_ns(), timer_.is_held())) {
-    return;
-  }
-  least_ratio = std::min(least_ratio, fresh_ns / std::max(samples.median_ns(), 1.0));
-}
-throw WrongOutput(fmt::format(
-    "it takes {:.1f} times as long on inputs that are new and all distinct, so it skips work on "
-    "inputs that it has seen before",
-    least_ratio));
+  throw WrongOutput(fmt::format(
+      "it takes {:.1f} times as long on inputs that are new and all distinct, so it skips work on "
+      "inputs that it has seen before",
+      least_ratio));
 }
 
 Samples TimedRuns::calls() {

@@ -11,9 +11,9 @@ MOST_VALUES = 100_000
 MULTIPLES = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30}
 
 
-def parse_amounts(text: str, allow_sm: bool) -> set[str]:
+def parse_amounts(text: str, allow_sm: bool, may_be_large: bool = True) -> set[str]:
     """Each value as a result file spells a request: `1024`, `2sm` or `auto`."""
-    refuse_thousands_separators(text)
+    refuse_thousands_separators(text, may_be_large)
     amounts: set[str] = set()
     for piece in split_list(text):
         amounts.update(parse_range(piece, allow_sm))
@@ -29,12 +29,13 @@ def split_list(text: str) -> list[str]:
     return pieces
 
 
-def refuse_thousands_separators(text: str) -> None:
+def refuse_thousands_separators(text: str, may_be_large: bool) -> None:
     """`64,128` is a list. `1,024` and `65,536` are not: one has a leading zero, and the other
-    reads as a power of two."""
+    reads as 2^n, or 3 * 2^n. A block is never so large, so `32,768` is two of those."""
     for found in re.finditer(r"(?<![^,:\s])[0-9]{1,3}(,[0-9]{3}){1,4}(?![^,:\s])", text):
         joined = int(found[0].replace(",", ""))
-        if ",0" in found[0] or joined.bit_count() == 1:
+        is_round = (joined // 3 if joined % 3 == 0 else joined).bit_count() == 1
+        if ",0" in found[0] or (may_be_large and is_round):
             raise UsageError(
                 f"'{found[0]}' has a thousands separator, but a comma separates values:"
                 " write a number such as 1024 or 1k"

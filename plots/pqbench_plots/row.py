@@ -117,6 +117,7 @@ class Row:
     q3_ns: float | None
     p99_ns: float | None
     host_ns: float | None
+    held: bool | None
     noise: float | None
     samples: int | None
     rounds: int | None

@@ -40,7 +40,7 @@ def wanted_values(axis: str, typed: str, rows: Sequence[Row]) -> set[str]:
     if not known:
         raise UsageError(f"no row has a value for {axis}")
     if axis in AMOUNT_AXES:
-        return parse_amounts(typed, allow_sm=axis == "grid")
+        return parse_amounts(typed, allow_sm=axis == "grid", may_be_large=axis != "block")
     wanted: set[str] = set()
     for pattern in split_list(typed):
         matches = {name for name in known if fnmatchcase(normal(name), normal(pattern))}

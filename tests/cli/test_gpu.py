@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -100,8 +101,37 @@ def test_ncu_sees_the_measured_launches_alone_each_in_its_range(pqbench, cuda):
     if shutil.which("ncu") is None:
         pytest.skip("there is no ncu on the PATH")
     done = pqbench.run(f"profile {ONE} --ncu --ncu-option=--section=LaunchStats -o report")
-    stages = [line.split()[0] for line in done.stdout.splitlines()[1:]]
+    stages = [line.split()[0] for line in done.stdout.split("\n\n")[0].splitlines()[1:]]
     command = ["ncu", "--import", pqbench.folder / "report.ncu-rep", "--csv", "--page", "raw"]
     _, _, *kernels = csv.reader(subprocess.check_output(command, text=True).splitlines())
     assert len(kernels) == len(stages) == 5
     assert all(stage in " ".join(kernel) for stage, kernel in zip(stages, kernels, strict=True))
+
+
+def test_ncu_explains_each_stage(pqbench, cuda):
+    if shutil.which("ncu") is None:
+        pytest.skip("there is no ncu on the PATH")
+    times, counters = pqbench.run(f"profile {ONE} --ncu").stdout.split("\n\n")
+    heading, *lines = (re.split(" {2,}", line) for line in counters.splitlines())
+    wanted = ["stage", "time", "registers", "occupancy", "busiest unit", "memory", "main stall"]
+    assert heading == wanted
+    assert [line[0] for line in lines] == [line.split()[0] for line in times.splitlines()[1:]]
+    assert "-" not in [cell for line in lines for cell in line]
+
+
+def test_ncu_takes_a_plugin(faulty, cuda):
+    if shutil.which("ncu") is None:
+        pytest.skip("there is no ncu on the PATH")
+    plugin = f"--plugin {BUILD / 'lib/test-plugins/streams.so'} --implementation streams"
+    done = faulty.run(f"profile {plugin} --scheme toy --method in-order --ncu")
+    assert "increment" in done.stdout.splitlines()[-1]
+
+
+def test_with_counters_denied_there_are_stage_times_and_advice(pqbench, cuda):
+    ncu = pqbench.folder / "ncu"
+    ncu.write_text("#!/bin/sh\necho '==ERROR== ERR_NVGPUCTRPERM'\nexit 1\n")
+    ncu.chmod(0o755)
+    environment = {**os.environ, "PATH": f"{pqbench.folder}:{os.environ['PATH']}"}
+    done = pqbench.run(f"profile {ONE} --ncu", code=3, env=environment)
+    assert re.search(r"^encrypt .* [\d.]+ us$", done.stdout, re.MULTILINE)
+    assert "NVreg_RestrictProfilingToAdminUsers=0" in done.stderr

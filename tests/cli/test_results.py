@@ -105,3 +105,12 @@ def test_plot_draws_curves_and_a_heat_map_from_a_copied_build(tmp_path):
 def test_plot_refuses_what_it_cannot_draw(pqbench, change, message):
     (pqbench.folder / "r.json").write_text(change(SAMPLE.read_text()))
     assert message in pqbench.run("plot r.json -o figures", code=2).stderr
+
+
+def test_a_sweep_ends_with_its_summary_and_the_next_command(pqbench):
+    words = "sweep --backend cpu --scheme saber --op keygen --batch 1 --timeout 0 --force -o"
+    printed = pqbench.run(words, "my run.json").stdout
+    assert printed.endswith(pqbench.run("summary", "my run.json").stdout)
+    assert printed.endswith("Next: pqbench report 'my run.json'\n")
+    without_python = pqbench.run(f"{words} run.json", env={"PQBENCH_PYTHON": "/no/python"})
+    assert "no summary: cannot run /no/python" in without_python.stderr

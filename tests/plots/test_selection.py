@@ -106,3 +106,9 @@ def test_amounts_are_read(text, values):
 def test_bad_amounts_are_refused(text, message):
     with pytest.raises(UsageError, match=message):
         parse_amounts(text, allow_sm=True)
+
+
+def test_a_list_of_blocks_is_never_one_large_number():
+    assert parse_amounts("32,768", allow_sm=False, may_be_large=False) == {"32", "768"}
+    with pytest.raises(UsageError, match="thousands separator"):
+        parse_amounts("49,152", allow_sm=False)

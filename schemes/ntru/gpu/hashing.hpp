@@ -31,14 +31,21 @@ struct DeriveSecret {
     using keccak::seed_words;
     const unsigned prefix_words = args.prefix.base != nullptr ? seed_words : 0;
     const BitString body(args.body, index);
-    const BitString prefix(prefix_words != 0 ? args.prefix : args.body, index);
+    if (prefix_words != 0) {
+      const BitString prefix(args.prefix, index);
+      PQ_UNROLL
+      for (unsigned i = 0; i < seed_words; ++i) {
+        sponge.state[i] = word_of(prefix, i, 8 * seed_words);
+      }
+    }
     const unsigned whole = args.body_bytes / 8;
     const unsigned spare = args.body_bytes % 8;
     const auto [low, high] = word_of(body, whole, args.body_bytes).word;
     const uint64_t tail = (uint64_t{high} << 32 | low) & ((uint64_t{1} << 8 * spare) - 1);
-    sponge.absorb(prefix_words + whole, keccak::Sha3_256::ending(tail, spare), [&](size_t i) {
-      return i < seed_words && prefix_words != 0 ? word_of(prefix, i, 8 * seed_words)
-                                                 : word_of(body, i - prefix_words, args.body_bytes);
+    // Each word is loaded whether it is wanted or not, so that a block's loads go out together.
+    sponge.absorb(prefix_words + whole, keccak::Sha3_256::ending(tail, spare), [&](unsigned i) {
+      const keccak::Word word = word_of(body, i - prefix_words, args.body_bytes);
+      return i < keccak::seed_words && prefix_words != 0 ? keccak::Word{} : word;
     });
   }
 

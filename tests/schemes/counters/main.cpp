@@ -1,6 +1,6 @@
-// ncu --profile-from-start off pqbench-counters SCHEMES: runs each KEM kernel on cases that differ
-// in their secrets alone. For each launch that the profiler sees, it prints the kernel and the
-// case.
+// ncu --profile-from-start off pqbench-counters SCHEMES: runs each method's KEM kernels on cases
+// that differ in their secrets alone. For each launch that the profiler sees, it prints the kernel
+// and the case.
 #include <cuda_profiler_api.h>
 #include <fmt/format.h>
 
@@ -148,7 +148,7 @@ int main(int argc, char** argv) try {
                     {"scope", "device"}};
   Counting counting;
   for (const Configuration& configuration :
-       expand(make_request(std::nullopt, flags), Backend::cuda, Omitted::everything)) {
+       expand(make_request(std::nullopt, flags), Backend::cuda, Omitted::defaults)) {
     for (const Path path : {Path::throughput, Path::latency}) {
       counting.run(*configuration.implementation, path);
     }
