@@ -68,6 +68,20 @@ void Executor::enqueue(const Plan& plan, const Schedule& schedule, std::span<con
   }
 }
 
+void Executor::queue_step(const Call& call, Step step, Stream stream) {
+  const Slice slice = call.plan.slice(step.slice);
+  switch (step.kind) {
+    case Step::Kind::shared_copies:
+      return queue_shared_copies(call, stream);
+    case Step::Kind::copies_in:
+      return queue_copies_in(call, slice, stream);
+    case Step::Kind::stage:
+      return queue_stage(call, slice, step.stage, stream);
+    case Step::Kind::copies_out:
+      return queue_copies_out(call, slice, stream);
+  }
+}
+
 void Executor::queue_shared_copies(const Call& call, Stream stream) {
   const std::vector<Buffer>& inputs = call.plan.spec().inputs;
   for (size_t i = 0; i < inputs.size() && has_copies(call.buffers); ++i) {

@@ -6,6 +6,7 @@
 
 #include "runtime/device_model.hpp"
 #include "runtime/schedule.hpp"
+#include "runtime/streams.hpp"
 
 namespace pqbench {
 
@@ -56,7 +57,11 @@ class Executor : public DeviceModel {
     std::span<const Binding> buffers;
     std::byte* workspace;
     Tracer* tracer;
+
+    [[nodiscard]] bool is_serial() const { return tracer != nullptr && tracer->is_serial; }
   };
+
+  void queue_step(const Call& call, Step step, Stream stream);
 
   /// Of the inputs that every slice reads, and so before any of them.
   void queue_shared_copies(const Call& call, Stream stream);
@@ -77,7 +82,8 @@ class Executor : public DeviceModel {
 std::unique_ptr<Executor> make_cuda_executor(unsigned index);
 
 /// For the `emulator` or `cpu` back end. The emulator's `enqueue` throws RangeError, after all the
-/// stages have run, if an assertion failed in one. Throws DeviceError if the build has no emulator.
+/// stages have run, if one broke an assertion, lacks a `sync_warp`, or wrote what it did not
+/// declare. Throws DeviceError if the build has no emulator.
 std::unique_ptr<Executor> make_host_executor(Backend backend);
 
 }  // namespace pqbench

@@ -2,7 +2,7 @@
 // executor's own, and joins it again.
 #include "runtime/executor.hpp"
 
-#include <algorithm>
+#include <array>
 
 #include "runtime/cuda/gpus.hpp"
 #include "runtime/cuda/handles.hpp"
@@ -19,8 +19,8 @@ class CudaExecutor final : public Executor {
       : gpu_(select_gpu(index)),
         most_shared_bytes_(cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, index)),
         signal_(cuda::make_event(cudaEventDisableTiming)) {
-    for (int i = 0; i < int{stream_count}; ++i) {
-      ranked_[i] = cuda::make_stream(i - int{stream_count});
+    for (int i = 0; i < int{side_streams}; ++i) {
+      ranked_[i] = cuda::make_stream(i - int{side_streams});
       level_[i] = cuda::make_stream();
     }
   }
@@ -55,9 +55,42 @@ class CudaExecutor final : public Executor {
   }
 
  private:
-  static constexpr size_t stream_count = Plan::overlapping_slices;
-  static_assert(Schedule::max_branches <= stream_count);
-  using Streams = std::array<cuda::Owned<cudaStream_t>, stream_count>;
+  using SideStreams = std::array<cuda::Owned<cudaStream_t>, side_streams>;
+
+  /// The streams of one call.
+  class CallStreams final : public Streams {
+   public:
+    CallStreams(CudaExecutor& executor, const Call& call, cudaStream_t origin)
+        : executor_(executor),
+          call_(call),
+          origin_(origin),
+          sides_(call.schedule.has_branches() || call.schedule.is_staggered ? executor.ranked_
+                                                                            : executor.level_) {}
+
+    void queue(size_t stream, Step step) override { executor_.queue_step(call_, step, at(stream)); }
+
+    void wait_for_stream(size_t stream, size_t other) override {
+      cuda::wait_for(at(stream), at(other), executor_.signal_);
+    }
+
+    void set_mark(size_t stream, size_t mark) override {
+      check(cudaEventRecord(executor_.stage_ends_.at(mark).get(), at(stream)));
+    }
+
+    void wait_for_mark(size_t stream, size_t mark) override {
+      check(cudaStreamWaitEvent(at(stream), executor_.stage_ends_.at(mark).get(), 0));
+    }
+
+   private:
+    [[nodiscard]] cudaStream_t at(size_t stream) const {
+      return stream == callers_stream ? origin_ : sides_[stream].get();
+    }
+
+    CudaExecutor& executor_;
+    const Call& call_;
+    cudaStream_t origin_;
+    const SideStreams& sides_;
+  };
 
   void reserve(const Plan& plan, const Schedule& schedule) override {
     // An SM must drain before it divides its memory anew, so kernels that overlap must agree.
@@ -76,71 +109,8 @@ class CudaExecutor final : public Executor {
   }
 
   void queue_batch(const Call& call, Stream stream) override {
-    auto* const origin = static_cast<cudaStream_t>(stream);
-    const bool may_overlap = call.tracer == nullptr || !call.tracer->is_serial;
-    queue_shared_copies(call, origin);
-    if (may_overlap && call.schedule.has_branches()) {
-      queue_branches(call, origin);
-    } else if (may_overlap && call.schedule.slices > 1) {
-      queue_overlapping_slices(call, origin);
-    } else {
-      for (size_t index = 0; index < call.plan.slice_count(); ++index) {
-        queue_slice(call, index, origin);
-      }
-    }
-  }
-
-  void queue_slice(const Call& call, size_t index, cudaStream_t stream) {
-    const Slice slice = call.plan.slice(index);
-    queue_copies_in(call, slice, stream);
-    for (size_t stage = 0; stage < slice.stages.size(); ++stage) {
-      queue_stage(call, slice, stage, stream);
-    }
-    queue_copies_out(call, slice, stream);
-  }
-
-  /// A slice follows the one whose scratch memory it takes over, in the same stream.
-  void queue_overlapping_slices(const Call& call, cudaStream_t origin) {
-    const Streams& streams = call.schedule.is_staggered ? ranked_ : level_;
-    const size_t used = std::min(call.plan.slice_count(), stream_count);
-    fork(origin, streams, used);
-    for (size_t index = 0; index < call.plan.slice_count(); ++index) {
-      queue_slice(call, index, streams[index % stream_count].get());
-    }
-    join(origin, streams, used);
-  }
-
-  /// Every dependency that crosses branches gets an event, so any choice of branches is safe.
-  void queue_branches(const Call& call, cudaStream_t origin) {
-    const Slice slice = call.plan.slice(0);
-    const std::vector<StageSchedule>& scheduled = call.schedule.stages;
-    const size_t used = std::ranges::max_element(scheduled, {}, &StageSchedule::branch)->branch + 1;
-    queue_copies_in(call, slice, origin);
-    fork(origin, ranked_, used);
-    for (size_t stage = 0; stage < scheduled.size(); ++stage) {
-      cudaStream_t stream = ranked_[scheduled[stage].branch].get();
-      for (const size_t earlier : slice.stages[stage].after) {
-        if (scheduled[earlier].branch != scheduled[stage].branch) {
-          check(cudaStreamWaitEvent(stream, stage_ends_[earlier].get(), 0));
-        }
-      }
-      queue_stage(call, slice, stage, stream);
-      check(cudaEventRecord(stage_ends_.at(stage).get(), stream));
-    }
-    join(origin, ranked_, used);
-    queue_copies_out(call, slice, origin);
-  }
-
-  void fork(cudaStream_t origin, const Streams& streams, size_t used) {
-    for (size_t i = 0; i < used; ++i) {
-      cuda::wait_for(streams[i].get(), origin, signal_);
-    }
-  }
-
-  void join(cudaStream_t origin, const Streams& streams, size_t used) {
-    for (size_t i = 0; i < used; ++i) {
-      cuda::wait_for(origin, streams[i].get(), signal_);
-    }
+    CallStreams streams(*this, call, static_cast<cudaStream_t>(stream));
+    assign_streams(call.plan, call.schedule, call.is_serial(), streams);
   }
 
   void queue_copy(const Copy& copy, Stream stream) override {
@@ -157,8 +127,8 @@ class CudaExecutor final : public Executor {
 
   DeviceFacts gpu_;
   size_t most_shared_bytes_;
-  Streams ranked_;  ///< Each yields to those before it.
-  Streams level_;
+  SideStreams ranked_;  ///< Each yields to those before it.
+  SideStreams level_;
   cuda::Owned<cudaEvent_t> signal_;
   std::vector<cuda::Owned<cudaEvent_t>> stage_ends_;
 };

@@ -1,0 +1,75 @@
+#include "runtime/streams.hpp"
+
+#include <algorithm>
+
+namespace pqbench {
+namespace {
+
+static_assert(Schedule::max_branches <= side_streams);
+
+void fork(Streams& streams, size_t used) {
+  for (size_t stream = 0; stream < used; ++stream) {
+    streams.wait_for_stream(stream, callers_stream);
+  }
+}
+
+void join(Streams& streams, size_t used) {
+  for (size_t stream = 0; stream < used; ++stream) {
+    streams.wait_for_stream(callers_stream, stream);
+  }
+}
+
+void queue_slice(const Plan& plan, size_t slice, size_t stream, Streams& streams) {
+  streams.queue(stream, {Step::Kind::copies_in, slice});
+  for (size_t stage = 0; stage < plan.stages().size(); ++stage) {
+    streams.queue(stream, {Step::Kind::stage, slice, stage});
+  }
+  streams.queue(stream, {Step::Kind::copies_out, slice});
+}
+
+/// A slice follows the one whose scratch memory it takes over, in the same stream.
+void queue_overlapping_slices(const Plan& plan, Streams& streams) {
+  const size_t used = std::min(plan.slice_count(), side_streams);
+  fork(streams, used);
+  for (size_t slice = 0; slice < plan.slice_count(); ++slice) {
+    queue_slice(plan, slice, slice % side_streams, streams);
+  }
+  join(streams, used);
+}
+
+/// Every dependency that crosses branches gets a mark, so any choice of branches is safe.
+void queue_branches(const Plan& plan, const Schedule& schedule, Streams& streams) {
+  const std::vector<StageSchedule>& scheduled = schedule.stages;
+  const size_t used = std::ranges::max_element(scheduled, {}, &StageSchedule::branch)->branch + 1;
+  streams.queue(callers_stream, {Step::Kind::copies_in});
+  fork(streams, used);
+  for (size_t stage = 0; stage < scheduled.size(); ++stage) {
+    const size_t stream = scheduled[stage].branch;
+    for (const size_t earlier : plan.stages()[stage].after) {
+      if (scheduled[earlier].branch != stream) {
+        streams.wait_for_mark(stream, earlier);
+      }
+    }
+    streams.queue(stream, {Step::Kind::stage, 0, stage});
+    streams.set_mark(stream, stage);
+  }
+  join(streams, used);
+  streams.queue(callers_stream, {Step::Kind::copies_out});
+}
+
+}  // namespace
+
+void assign_streams(const Plan& plan, const Schedule& schedule, bool is_serial, Streams& streams) {
+  streams.queue(callers_stream, {Step::Kind::shared_copies});
+  if (!is_serial && schedule.has_branches()) {
+    queue_branches(plan, schedule, streams);
+  } else if (!is_serial && schedule.slices > 1) {
+    queue_overlapping_slices(plan, streams);
+  } else {
+    for (size_t slice = 0; slice < plan.slice_count(); ++slice) {
+      queue_slice(plan, slice, callers_stream, streams);
+    }
+  }
+}
+
+}  // namespace pqbench
