@@ -96,6 +96,10 @@ std::vector<PlannedStage> plan_slice(const Spec& spec, const Planner& planner, s
 
 }  // namespace
 
+bool PlannedStage::may_write(size_t region, const Spec& spec) const {
+  return region >= spec.inputs.size() && std::ranges::binary_search(written, region);
+}
+
 Plan::Plan(const Spec& spec, const Planner& planner, size_t batch, PlanOptions options)
     : spec_(&spec),
       batch_(batch),
@@ -133,16 +137,33 @@ Slice Plan::slice(size_t index) const {
   return {index, first, std::min(slice_length_, batch_ - first), is_short ? last_stages_ : stages_};
 }
 
+const Plan::Scratch& Plan::scratch_of(size_t slice, size_t region) const {
+  return scratch_[slice % overlapping_slices * scratch_in_slice_ + region - spec_->buffer_count()];
+}
+
+std::string Plan::region_name(size_t region) const {
+  const size_t buffers = spec_->buffer_count();
+  return region < buffers ? spec_->buffer(region).name
+                          : "scratch buffer " + std::to_string(region - buffers + 1);
+}
+
+std::span<std::byte> Plan::memory_of(const Slice& slice, size_t region,
+                                     std::span<const Binding> buffers, std::byte* workspace) const {
+  if (region >= buffers.size()) {
+    const Scratch& piece = scratch_of(slice.index, region);
+    return {workspace + piece.offset, piece.bytes};
+  }
+  const Buffer& buffer = spec_->buffer(region);
+  return {buffers[region].device + slice.first * buffer.stride(),
+          buffer.is_variable ? buffers[region].variable_bytes
+                             : buffer.items(slice.count) * buffer.bytes};
+}
+
 void Plan::bind(const Slice& slice, const PlannedStage& stage, std::span<const Binding> buffers,
                 std::byte* workspace, Arguments& arguments) const {
-  const size_t first_scratch = slice.index % overlapping_slices * scratch_in_slice_;
   std::ranges::copy(stage.arguments, arguments.bytes.begin());
   for (const auto& [at, target] : stage.pointers) {
-    const size_t region = target.region;
-    const std::byte* start =
-        region < buffers.size()
-            ? buffers[region].device + slice.first * spec_->buffer(region).stride()
-            : workspace + scratch_[first_scratch + region - buffers.size()].offset;
+    const std::byte* start = memory_of(slice, target.region, buffers, workspace).data();
     const uint64_t address = reinterpret_cast<uint64_t>(start) + target.offset;
     std::memcpy(&arguments.bytes[at], &address, sizeof address);
   }

@@ -32,6 +32,9 @@ struct PlannedStage : Stage {
   std::vector<size_t> touched{};
   std::vector<size_t> written{};
   std::vector<size_t> after{};  ///< The stages that it waits for, less those that they wait for.
+
+  /// No stage may write an input, even one that declares nothing.
+  [[nodiscard]] bool may_write(size_t region, const Spec& spec) const;
 };
 
 /// Some consecutive items of a batch, which go through all the stages together.
@@ -78,7 +81,18 @@ class Plan {
   [[nodiscard]] size_t workspace_bytes() const { return workspace_bytes_; }
   [[nodiscard]] std::span<const Scratch> scratch() const { return scratch_; }
 
-  /// Writes the arguments of one of the slice's stages. `buffers` are in the spec's order.
+  /// For a region that is not one of the spec's buffers.
+  [[nodiscard]] const Scratch& scratch_of(size_t slice, size_t region) const;
+
+  /// A buffer's name, or "scratch buffer 2" for the second that the planner asked for.
+  [[nodiscard]] std::string region_name(size_t region) const;
+
+  /// The slice's part of a region. `buffers` are in the spec's order.
+  [[nodiscard]] std::span<std::byte> memory_of(const Slice& slice, size_t region,
+                                               std::span<const Binding> buffers,
+                                               std::byte* workspace) const;
+
+  /// Writes the arguments of one of the slice's stages.
   void bind(const Slice& slice, const PlannedStage& stage, std::span<const Binding> buffers,
             std::byte* workspace, Arguments& arguments) const;
 

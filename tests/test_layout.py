@@ -44,10 +44,10 @@ LIBRARIES = {
 #: All that device code may take from the standard library: nothing that allocates.
 DEVICE_HEADERS = {
     *("algorithm", "array", "atomic", "bit", "cmath", "concepts", "cstddef", "cstdint"),
-    *("initializer_list", "numeric", "type_traits", "utility", "mma.h"),
+    *("initializer_list", "numeric", "source_location", "type_traits", "utility", "mma.h"),
 }
 #: The emulator itself is host code, which no kernel includes.
-HOST_SIDE = r"kernels/hw/emulated/(emulator\.|work\.cpp)"
+HOST_SIDE = r"kernels/hw/emulated/(emulator\.|fiber|\w+\.cpp)"
 
 
 def box_of(path):

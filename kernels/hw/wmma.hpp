@@ -65,7 +65,8 @@ Operand load(const int8_t* matrix) {
 
 inline Sums zero() { return {}; }
 
-inline void add_product(Sums& sums, const Left& a, const Right& b) {
+inline void add_product(Sums& sums, const Left& a, const Right& b, Site site = Site::current()) {
+  emulator::running->exchange({}, {Collective::mma, site});  // The whole warp must come.
   note(Work::mma);
   for (unsigned i = 0; i < sums.size(); ++i) {
     const unsigned place = lane() + i * warp_size;

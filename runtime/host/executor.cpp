@@ -2,12 +2,13 @@
 #include "runtime/executor.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "kernels/hw/emulated/emulator.hpp"
+#include "runtime/host/step_graph.hpp"
 #include "runtime/rules.hpp"
 
 namespace pqbench {
@@ -22,28 +23,17 @@ class HostExecutor : public Executor {
     return {.resident_blocks = properties().sm_count};
   }
 
- protected:
-  void run(const Call& call, const std::vector<size_t>& order) {
+ private:
+  void queue_batch(const Call& call, Stream /*stream*/) override {
     queue_shared_copies(call, nullptr);
     for (size_t index = 0; index < call.plan.slice_count(); ++index) {
       const Slice slice = call.plan.slice(index);
       queue_copies_in(call, slice, nullptr);
-      for (const size_t stage : order) {
+      for (size_t stage = 0; stage < slice.stages.size(); ++stage) {
         queue_stage(call, slice, stage, nullptr);
       }
       queue_copies_out(call, slice, nullptr);
     }
-  }
-
-  static std::vector<size_t> list_order(const Plan& plan) {
-    std::vector<size_t> order(plan.stages().size());
-    std::iota(order.begin(), order.end(), 0);
-    return order;
-  }
-
- private:
-  void queue_batch(const Call& call, Stream /*stream*/) override {
-    run(call, list_order(call.plan));
   }
 
   void queue_copy(const Copy& copy, Stream /*stream*/) override {
@@ -57,16 +47,55 @@ class HostExecutor : public Executor {
 };
 
 #ifdef PQ_HAS_EMULATOR
-/// Every other batch runs backwards, as far as it may: its threads in the opposite order, and of
-/// the stages that are ready, the last in the list. So a missing barrier shows, and so does a write
-/// that a stage does not declare.
+/// A batch has no race if its streams order all that its stages declare, and its stages write no
+/// more than they declare. This checks both. What no declaration covers, such as a kernel's static
+/// memory or a missing barrier, shows because every other batch runs backwards, as far as it may.
 class EmulatedExecutor final : public HostExecutor {
   void queue_batch(const Call& call, Stream /*stream*/) override {
+    StepGraph graph;
+    assign_streams(call.plan, call.schedule, call.is_serial(), graph);
+    if (const auto race = graph.find_race(call.plan)) {
+      throw DeviceError(*race);
+    }
     is_backwards_ = batches_++ % 2 == 1;
-    out_of_range_.reset();
-    run(call, is_backwards_ ? latest_first(call.plan.stages()) : list_order(call.plan));
-    if (out_of_range_) {
-      throw RangeError(*out_of_range_);
+    fault_.reset();
+    for (const Step step : is_backwards_ ? graph.latest_first() : graph.side_by_side()) {
+      if (step.kind == Step::Kind::stage) {
+        run_stage(call, step);
+      } else {
+        queue_step(call, step, nullptr);
+      }
+    }
+    if (fault_) {
+      throw RangeError(*fault_);
+    }
+  }
+
+  void run_stage(const Call& call, Step step) {
+    const Slice slice = call.plan.slice(step.slice);
+    const PlannedStage& stage = slice.stages[step.stage];
+    const auto memory = [&](size_t region) {
+      return call.plan.memory_of(slice, region, call.buffers, call.workspace);
+    };
+    std::vector<std::pair<size_t, size_t>> digests;
+    written_.clear();
+    for (const size_t region : stage.touched) {
+      if (stage.may_write(region, call.plan.spec())) {
+        written_.push_back(memory(region));
+      } else if (stage.writes && !emulator::is_tracking_secrets()) {
+        digests.emplace_back(region, digest(memory(region)));
+      }
+    }
+    queue_step(call, step, nullptr);
+    for (const auto& [region, before] : digests) {
+      // It comes first, as it would also make a replayed block differ.
+      if (digest(memory(region)) != before && !fault_) {
+        fault_ = "stage " + stage.name + " writes to " + call.plan.region_name(region) +
+                 ", which its `writes` does not name";
+      }
+    }
+    if (auto in_kernel = std::exchange(kernel_fault_, std::nullopt); !fault_) {
+      fault_ = std::move(in_kernel);
     }
   }
 
@@ -75,32 +104,22 @@ class EmulatedExecutor final : public HostExecutor {
     if (kernel.emulated_entry == nullptr) {
       throw UsageError(std::string("stage ") + name + " was planned for another back end");
     }
-    auto failure =
-        emulator::run({name, kernel, shape, arguments},
-                      is_backwards_ ? emulator::Order::descending : emulator::Order::ascending);
-    if (!out_of_range_) {
-      out_of_range_ = std::move(failure);
-    }
+    kernel_fault_ = emulator::run(
+        {name, kernel, shape, arguments},
+        is_backwards_ ? emulator::Order::descending : emulator::Order::ascending, written_);
   }
 
-  static std::vector<size_t> latest_first(std::span<const PlannedStage> stages) {
-    std::vector<size_t> order;
-    std::vector<bool> is_done(stages.size());
-    while (order.size() < stages.size()) {
-      size_t next = stages.size() - 1;
-      while (is_done[next] ||
-             !std::ranges::all_of(stages[next].after, [&](size_t i) { return is_done[i]; })) {
-        --next;
-      }
-      is_done[next] = true;
-      order.push_back(next);
-    }
-    return order;
+  static size_t digest(std::span<const std::byte> memory) {
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(memory.data()), memory.size()});
   }
 
   unsigned batches_ = 0;
   bool is_backwards_ = false;
-  std::optional<std::string> out_of_range_;
+  std::optional<std::string> fault_;  ///< The batch's first.
+  /// Of the stage that is running.
+  std::vector<std::span<std::byte>> written_;
+  std::optional<std::string> kernel_fault_;
 };
 #endif
 

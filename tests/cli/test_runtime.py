@@ -77,7 +77,7 @@ def test_a_grid_turns_slicing_off_only_with_a_notice(
 
 def test_a_write_that_a_stage_does_not_declare_is_caught(faulty, emulator):
     (row,) = faulty.rows("--backend emulator --op encaps --method hides-write", code=1)
-    assert "ct is wrong" in row["reason"]
+    assert "stage sample-matrix writes to scratch buffer" in row["reason"]
 
 
 def test_a_value_outside_its_asserted_range_is_incorrect(faulty, emulator):

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <source_location>
 
 #include "kernels/hw/kernel.hpp"
 #include "kernels/hw/work.hpp"
@@ -12,6 +13,16 @@ namespace pqbench::emulator {
 
 using Registers = std::array<uint32_t, 8>;
 using WarpRegisters = std::array<Registers, warp_size>;
+
+/// The call of a collective in a kernel's source.
+using Site = std::source_location;
+
+enum class Collective : uint8_t { sync_warp, sync_block, shuffle, vote, mma };
+
+struct Meeting {
+  Collective collective;
+  Site site;
+};
 
 class WorkCounts {
  public:
@@ -28,9 +39,10 @@ class RunningBlock {
   RunningBlock& operator=(const RunningBlock&) = delete;
   virtual ~RunningBlock() = default;
 
-  /// Waits for the whole warp, and gives what each lane brought. Valid until the next call.
-  virtual const WarpRegisters& exchange(const Registers& mine) = 0;
-  virtual void sync() = 0;
+  /// Gives what each lane of the warp brought, valid until the next call. It orders no memory.
+  virtual const WarpRegisters& exchange(const Registers& mine, Meeting meeting) = 0;
+  virtual void sync_warp(Site site) = 0;
+  virtual void sync_block(Site site) = 0;
   virtual void check_range(int64_t value, int64_t least, int64_t most, const char* what) = 0;
 
   Shape shape;

@@ -8,8 +8,12 @@
 #include <cmath>
 
 #include "kernels/hw/emulated/block.hpp"
+#include "kernels/hw/emulated/mma.hpp"
 
 namespace pqbench::emulated::hw {
+
+using emulator::Collective;
+using emulator::Site;
 
 inline constexpr Backend backend = Backend::emulator;
 
@@ -43,28 +47,31 @@ inline void assert_range(int64_t value, int64_t least, int64_t most, const char*
   }
 }
 
-inline void sync_warp() { emulator::running->exchange({}); }
-inline void sync_block() { emulator::running->sync(); }
+inline void sync_warp(Site site = Site::current()) { emulator::running->sync_warp(site); }
+inline void sync_block(Site site = Site::current()) { emulator::running->sync_block(site); }
 
 /// Like the instruction, it does not branch on the votes, which may be secret.
-inline bool any(bool vote) {
+inline bool any(bool vote, Site site = Site::current()) {
   uint32_t votes = 0;
-  for (const emulator::Registers& lane : emulator::running->exchange({uint32_t{vote}})) {
+  for (const emulator::Registers& lane :
+       emulator::running->exchange({uint32_t{vote}}, {Collective::vote, site})) {
     votes |= lane[0];
   }
   return votes != 0;
 }
 
-inline uint32_t shuffle_xor(uint32_t value, unsigned distance) {
-  return emulator::running->exchange({value})[(thread_index() ^ distance) % warp_size][0];
+inline uint32_t shuffle_xor(uint32_t value, unsigned distance, Site site = Site::current()) {
+  const auto& lanes = emulator::running->exchange({value}, {Collective::shuffle, site});
+  return lanes[(thread_index() ^ distance) % warp_size][0];
 }
 
 template <size_t count>
-Fragment<count> gather(const Fragment<count>& mine, const Fragment<count>& lanes) {
+Fragment<count> gather(const Fragment<count>& mine, const Fragment<count>& lanes,
+                       Site site = Site::current()) {
   static_assert(count <= std::tuple_size_v<emulator::Registers>);
   emulator::Registers offered{};
   std::ranges::copy(mine, offered.begin());
-  const auto& all = emulator::running->exchange(offered);
+  const auto& all = emulator::running->exchange(offered, {Collective::shuffle, site});
   Fragment<count> theirs;
   for (unsigned i = 0; i < count; ++i) {
     theirs[i] = all[lanes[i] % warp_size][i];
@@ -122,65 +129,46 @@ inline uint32_t pack_halves(float low, float high) {
       std::array{static_cast<_Float16>(low), static_cast<_Float16>(high)});
 }
 
-/// The layout of every `mma.sync.m16n8` shape, from the PTX manual. Lane 4g + t holds rows g and
-/// g + 8 of A in alternate registers, column g of B, and columns 2t and 2t + 1 of the sums. Along
-/// k, A and B are dealt to t alike, so the sum may run in register order.
-template <size_t depth, class Sums, class Dot>
-Sums mma(Fragment<2 * depth> a, Fragment<depth> b, Sums sums, Dot dot) {
-  emulator::Registers mine{};
-  std::ranges::copy(b, std::ranges::copy(a, mine.begin()).out);
-  const auto& lanes = emulator::running->exchange(mine);
-  note(Work::mma);
-  const unsigned lane = thread_index() % warp_size;
-  for (unsigned i = 0; i < 4; ++i) {
-    const unsigned column = 2 * (lane % 4) + i % 2;
-    for (unsigned t = 0; t < 4; ++t) {
-      for (unsigned k = 0; k < depth; ++k) {
-        sums[i] +=
-            dot(lanes[lane / 4 * 4 + t][2 * k + i / 2], lanes[4 * column + t][2 * depth + k]);
-      }
-    }
-  }
-  return sums;
-}
-
-template <class A, class B>
-int32_t dot_bytes(uint32_t a, uint32_t b) {
-  int32_t sum = 0;
+inline uint32_t dp4a(uint32_t a, uint32_t b, uint32_t sum) {
   for (unsigned shift = 0; shift < 32; shift += 8) {
-    sum += static_cast<A>(a >> shift) * static_cast<B>(b >> shift);
+    sum += (a >> shift & 0xFF) * (b >> shift & 0xFF);
   }
   return sum;
 }
 
-inline uint32_t dp4a(uint32_t a, uint32_t b, uint32_t sum) {
-  return sum + dot_bytes<uint8_t, uint8_t>(a, b);
+template <size_t depth, class Sums>
+Sums mma(Fragment<2 * depth> a, Fragment<depth> b, Sums sums, Site site,
+         Sums (&add_products)(const emulator::WarpRegisters&, unsigned, Sums)) {
+  emulator::Registers mine{};
+  std::ranges::copy(b, std::ranges::copy(a, mine.begin()).out);
+  const auto& lanes = emulator::running->exchange(mine, {Collective::mma, site});
+  note(Work::mma);
+  return add_products(lanes, thread_index() % warp_size, sums);
 }
 
-inline IntSums mma_s8_s8(Fragment<2> a, Fragment<1> b, IntSums sums = {}) {
-  return mma(a, b, sums, dot_bytes<int8_t, int8_t>);
+inline IntSums mma_s8_s8(Fragment<2> a, Fragment<1> b, IntSums sums = {},
+                         Site site = Site::current()) {
+  return mma(a, b, sums, site, emulator::add_byte_products<int8_t, int8_t, 1>);
 }
 
-inline IntSums mma_s8_s8_k32(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
-  return mma(a, b, sums, dot_bytes<int8_t, int8_t>);
+inline IntSums mma_s8_s8_k32(Fragment<4> a, Fragment<2> b, IntSums sums = {},
+                             Site site = Site::current()) {
+  return mma(a, b, sums, site, emulator::add_byte_products<int8_t, int8_t, 2>);
 }
 
-inline IntSums mma_s8_u8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
-  return mma(a, b, sums, dot_bytes<int8_t, uint8_t>);
+inline IntSums mma_s8_u8(Fragment<4> a, Fragment<2> b, IntSums sums = {},
+                         Site site = Site::current()) {
+  return mma(a, b, sums, site, emulator::add_byte_products<int8_t, uint8_t, 2>);
 }
 
-inline IntSums mma_u8_s8(Fragment<4> a, Fragment<2> b, IntSums sums = {}) {
-  return mma(a, b, sums, dot_bytes<uint8_t, int8_t>);
+inline IntSums mma_u8_s8(Fragment<4> a, Fragment<2> b, IntSums sums = {},
+                         Site site = Site::current()) {
+  return mma(a, b, sums, site, emulator::add_byte_products<uint8_t, int8_t, 2>);
 }
 
-/// A GPU rounds its sums otherwise, so the two agree only where every partial sum is exact.
-inline FloatSums mma_f16(Fragment<4> a, Fragment<2> b, FloatSums sums) {
-  return mma(a, b, sums, [](uint32_t x, uint32_t y) {
-    const auto left = std::bit_cast<std::array<_Float16, 2>>(x);
-    const auto right = std::bit_cast<std::array<_Float16, 2>>(y);
-    return static_cast<float>(left[0]) * static_cast<float>(right[0]) +
-           static_cast<float>(left[1]) * static_cast<float>(right[1]);
-  });
+inline FloatSums mma_f16(Fragment<4> a, Fragment<2> b, FloatSums sums,
+                         Site site = Site::current()) {
+  return mma(a, b, sums, site, emulator::add_half_products);
 }
 
 }  // namespace pqbench::emulated::hw

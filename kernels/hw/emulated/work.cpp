@@ -8,12 +8,13 @@ namespace {
 /// Each thread is told that every lane brought what it did.
 class LoneThreads final : public RunningBlock {
  public:
-  const WarpRegisters& exchange(const Registers& mine) override {
+  const WarpRegisters& exchange(const Registers& mine, Meeting /*meeting*/) override {
     lanes_.fill(mine);
     return lanes_;
   }
 
-  void sync() override {}
+  void sync_warp(Site /*site*/) override {}
+  void sync_block(Site /*site*/) override {}
 
   /// The values are junk.
   void check_range(int64_t /*value*/, int64_t /*least*/, int64_t /*most*/,
