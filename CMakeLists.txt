@@ -3,6 +3,7 @@ project(pqbench VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PQBENCH_TESTS "Build the tests" ON)
 option(PQBENCH_EMULATOR "Build the emulator, where Boost.Context is found" ON)
+option(PQBENCH_SANITIZE "Build the emulator and its kernels with ASan and UBSan" OFF)
 option(PQBENCH_FUZZERS "Instrument the build, and add the libFuzzer programs; needs Clang" OFF)
 option(PQBENCH_FETCH "Download a pinned release of a library that is not installed" ON)
 
@@ -17,6 +18,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/dependencies.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/kernels.cmake)
 include(cmake/generated.cmake)
 

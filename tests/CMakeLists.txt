@@ -29,6 +29,9 @@ set_target_properties(pqbench-faulty pqbench-tests pqbench-runtime-only PROPERTI
 
 add_subdirectory(harness/plugins)
 add_subdirectory(harness/measure/sensors)
+if(has_emulator)
+  add_subdirectory(schemes/sanitized)
+endif()
 if(has_emulator AND valgrind_headers)
   add_subdirectory(schemes/secrets)
 endif()
