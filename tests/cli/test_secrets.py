@@ -4,11 +4,20 @@ import json
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
-from conftest import BUILD, ROOT, Program, build, require, require_tool
+from conftest import BUILD, ROOT, Program, build, call, require, require_tool
 
-pytestmark = pytest.mark.slow
+#: Without --all: the smallest parameter set of each kind.
+SHORT = (
+    "efrodokem-640-aes",
+    "efrodokem-640-shake",
+    "ntruhrss701",
+    "ntruhps2048509",
+    "lightsaber",
+    "ml-kem-512",
+)
 
 #: LAC's known answers force a sampler whose time and addresses follow its secret.
 NOT_CONSTANT_TIME = ("lac-",)
@@ -26,8 +35,21 @@ def kernels(words):
     return json.loads(listing.stdout)
 
 
+def loader():
+    """Valgrind needs the loader's symbols, which Debian keeps apart in libc6-dbg. The pinned
+    toolchain has a loader with them, and the C library to match."""
+    sysroot = call(os.environ["CXX"], "-print-sysroot").strip() if "CXX" in os.environ else ""
+    found = sorted(Path(sysroot).glob("lib64/ld-linux*")) if sysroot else []
+    return [found[0], "--library-path", found[0].parent] if found else []
+
+
+@pytest.fixture(scope="module", params=["short", pytest.param("all", marks=pytest.mark.slow)])
+def extent(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def reports():
+def reports(extent):
     """For each scheme, its verdicts by configuration, and what Valgrind said."""
     require("emulator")
     valgrind = require_tool("valgrind", "valgrind")
@@ -39,22 +61,27 @@ def reports():
             "--error-limit=no",
             f"--suppressions={ROOT}/tests/schemes/secrets/emulator.supp",
         ]
-        command = [valgrind, *options, BUILD / "pqbench-secrets", scheme]
+        command = [valgrind, *options, *loader(), BUILD / "pqbench-secrets", extent, scheme]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode in (0, 1), done.stderr
+        assert done.stdout, done.stderr
         return dict(line.split(": ", 1) for line in done.stdout.splitlines()), done.stderr
 
     schemes = {row["scheme"] for row in kernels("--op keygen")}
     checked = sorted(scheme for scheme in schemes if not scheme.startswith(NOT_CONSTANT_TIME))
+    checked = SHORT if extent == "short" else checked
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return dict(zip(checked, pool.map(check, checked), strict=True))
 
 
-def test_no_kernel_leaks(reports):
-    assert "ml-kem-768" in reports
+def test_no_kernel_leaks(reports, extent):
+    assert set(SHORT) <= set(reports)
+    keys = "distinct" if extent == "short" else "distinct,shared"
     for scheme, (verdicts, messages) in reports.items():
         real = {name: verdict for name, verdict in verdicts.items() if "leaks-by" not in name}
-        assert len(real) >= len(kernels(f"--scheme {scheme} --op keygen,encaps,decaps"))
+        assert len(real) >= len(
+            kernels(f"--scheme {scheme} --op keygen,encaps,decaps --keys {keys}")
+        )
         leaks = {name: verdict for name, verdict in real.items() if verdict != "clean"}
         assert not leaks, messages
 

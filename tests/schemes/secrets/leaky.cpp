@@ -44,7 +44,7 @@ void add_leaky(Registry& registry, const char* method, Leak leak) {
   });
 }
 
-const Registration registration(Registration::Of::implementations, [](Registry& registry) {
+const KernelRegistration registration([](Registry& registry) {
   add_leaky(registry, "leaks-by-branch", Leak::branch);
   add_leaky(registry, "leaks-by-address", Leak::address);
   add_leaky(registry, "leaks-by-declassification", Leak::declassification);

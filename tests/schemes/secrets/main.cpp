@@ -1,4 +1,5 @@
-// valgrind pqbench-secrets SCHEME: checks the scheme's KEM kernels, and prints a verdict on each.
+// valgrind pqbench-secrets short|all SCHEME: checks the scheme's KEM kernels, and prints a verdict
+// on each. `short` keeps to keygen, encaps and decaps with distinct keys.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <valgrind/valgrind.h>
@@ -8,23 +9,30 @@
 
 int main(int argc, char** argv) try {
   using namespace pqbench;
-  if (argc != 2 || RUNNING_ON_VALGRIND == 0) {
-    throw std::invalid_argument("usage: valgrind pqbench-secrets SCHEME");
+  const std::string_view extent = argc == 3 ? argv[1] : "";
+  if ((extent != "short" && extent != "all") || RUNNING_ON_VALGRIND == 0) {
+    throw std::invalid_argument("usage: valgrind pqbench-secrets short|all SCHEME");
   }
+  const bool is_short = extent == "short";
   bool all_clean = true;
   std::optional<test::Exchange> exchange;
   for (const Implementation& implementation : all_implementations()) {
     const Workload& workload = *implementation.workload;
     if (implementation.backend != Backend::emulator || workload.spec.role == Role::standalone ||
-        workload.spec.scheme != argv[1]) {
+        workload.spec.scheme != argv[2]) {
       continue;
     }
-    if (!exchange || exchange->data.workload != &workload) {
+    if (is_short && (workload.spec.role != Role::protocol || workload.spec.shares_key())) {
+      continue;
+    }
+    const bool is_first = !exchange || exchange->data.workload != &workload;
+    if (is_first) {
       exchange.emplace(workload);
     }
     std::vector<std::string> problems =
         test::find_leaks(implementation, *exchange, Path::throughput);
-    if (problems.empty()) {
+    // The paths differ in their hashing, which all methods share.
+    if (problems.empty() && (is_first || !is_short)) {
       problems = test::find_leaks(implementation, *exchange, Path::latency);
     }
     all_clean &= problems.empty();
