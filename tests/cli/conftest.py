@@ -18,10 +18,16 @@ import pytest
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("PQBENCH_BUILD", ROOT / "build")).resolve()
 VECTORS = Path(os.environ.get("PQBENCH_VECTORS", ROOT.parent / "shared" / "vectors")).resolve()
+MISSING = "missing: "
 
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="also run the tests that take minutes")
+    parser.addoption(
+        "--fail-if-missing",
+        action="store_true",
+        help="fail, and do not skip, without the vector files, the emulator or a tool",
+    )
 
 
 def pytest_configure(config):
@@ -33,6 +39,19 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and not item.config.getoption("--all"):
         pytest.skip("it is slow: scripts/test --all runs it")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = (yield).get_result()
+    reason = str(call.excinfo.value) if report.skipped else ""
+    if reason.startswith(MISSING) and item.config.getoption("--fail-if-missing"):
+        report.outcome, report.longrepr = "failed", reason
+
+
+def skip_for_lack(reason):
+    """For what every machine can have, unlike a GPU."""
+    pytest.skip(f"{MISSING}{reason}")
 
 
 def call(*command, **options):
@@ -50,7 +69,7 @@ def build(folder, *targets):
 def require_tool(name, package):
     path = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
     if path is None:
-        pytest.skip(f"there is no {name}: sudo apt install {package}")
+        skip_for_lack(f"there is no {name}: sudo apt install {package}")
     return path
 
 
@@ -123,7 +142,7 @@ def require(backend):
     if backend == "cuda" and not machine()["devices"]:
         pytest.skip("there is no GPU")
     if backend == "emulator" and not machine()["build"]["emulator"]:
-        pytest.skip("this build has no emulator")
+        skip_for_lack("this build has no emulator")
     return backend
 
 
@@ -155,6 +174,6 @@ def cuda():
 
 @pytest.fixture
 def vectors():
-    if not VECTORS.is_dir():
-        pytest.skip(f"there are no vector files at {VECTORS}: set PQBENCH_VECTORS")
+    if not any(VECTORS.glob("*/*/*.rsp")):
+        skip_for_lack(f"there are no vector files at {VECTORS}: set PQBENCH_VECTORS")
     return VECTORS
