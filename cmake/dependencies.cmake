@@ -48,6 +48,11 @@ if(NOT OpenSSL_FOUND)
   note_missing("OpenSSL 3.0" libssl-dev)
 endif()
 
+find_package(ZLIB 1.2.11 QUIET)
+if(NOT ZLIB_FOUND)
+  note_missing("zlib 1.2.11" zlib1g-dev)
+endif()
+
 # The toolkit's installer does not put nvcc on the PATH.
 if(NOT DEFINED ENV{CUDACXX})
   find_program(CMAKE_CUDA_COMPILER nvcc PATHS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin)
