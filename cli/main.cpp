@@ -88,8 +88,9 @@ class CommandLine {
         add("verify", "Check implementations against known answers", verify, verify_footer);
     verifying
         .add_option("files", arguments_.files,
-                    "NIST .rsp files, ACVP JSON files, or folders of them")
+                    "Files of text records or ACVP JSON, plain or gzip, or folders of them")
         ->type_name("PATH");
+    verifying.add_flag("--json", arguments_.json, "Print the verdict as JSON");
     add_axes_and_settings(verifying, Setting::From::verify);
 
     CLI::App& profiling =

@@ -1,32 +1,68 @@
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
 
 #include "cli/commands.hpp"
+#include "cli/file_verdict.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
-#include "harness/check/file_check.hpp"
 #include "harness/measure/bench.hpp"
 
 namespace pqbench::cli {
 namespace {
 
-constexpr size_t problems_shown = 10;
+/// Large files take seconds to read. The worker's own handlers replace this one when it starts.
+void say_so_if_stopped_early() {
+  const auto stop = [](int /*number*/) {
+    constexpr std::string_view message = "pqbench: interrupted before anything was checked\n";
+    std::ignore = write(STDERR_FILENO, message.data(), message.size());
+    _exit(static_cast<int>(Exit::interrupted));
+  };
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(number, stop) == SIG_IGN) {
+      std::ignore = std::signal(number, SIG_IGN);
+    }
+  }
+}
 
-/// "cuda back end", or with a plug-in on the host "cuda and cpu back ends".
-std::string backends_of(const std::vector<Configuration>& configurations) {
+std::set<Backend> backends_of(const std::vector<Configuration>& configurations) {
   std::set<Backend> backends;
   for (const Configuration& configuration : configurations) {
     backends.insert(configuration.implementation->backend);
   }
+  return backends;
+}
+
+/// "cuda back end", or with a plug-in on the host "cuda and cpu back ends".
+std::string name_backends(const std::vector<Configuration>& configurations) {
+  const std::set<Backend> backends = backends_of(configurations);
   const char* first = backend_name(*backends.begin());
   return backends.size() == 1
              ? fmt::format("{} back end", first)
              : fmt::format("{} and {} back ends", first, backend_name(*backends.rbegin()));
 }
 
+/// Opens the verdict with how far the run got, of `total` configurations.
+void print_json(const std::vector<Configuration>& configurations, size_t done, size_t total,
+                const Json& verdict) {
+  Json whole{{"backends", Json::array()},
+             {"completed", done == total},
+             {"configurations", total},
+             {"configurations_done", done}};
+  for (const Backend backend : backends_of(configurations)) {
+    whole["backends"].push_back(backend_name(backend));
+  }
+  whole.update(verdict);
+  fmt::print("{}\n", whole.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
 /// A line for each scheme: how many of its configurations passed, and what they were run on.
-Exit verify_built_in(const std::vector<Configuration>& configurations, const Settings& settings) {
+Exit verify_built_in(const std::vector<Configuration>& configurations, const Settings& settings,
+                     bool as_json) {
   std::vector<Json> table;
-  std::string problems;
+  std::vector<std::string> problems;
   Tally tally;
   size_t done = 0;
   const auto add_row = [&](const Json& row) {
@@ -47,8 +83,8 @@ Exit verify_built_in(const std::vector<Configuration>& configurations, const Set
       add("known answers", known_answers_replayed(*configurations[done].implementation));
       add("other cases", row["items_verified"]);
     } else {
-      problems += fmt::format("{}: {}: {}\n", row["status"].get<std::string>(), describe_row(row),
-                              row["reason"].get<std::string>());
+      problems.push_back(fmt::format("{}: {}: {}", row["status"].get<std::string>(),
+                                     describe_row(row), row["reason"].get<std::string>()));
     }
   };
   const bool completed = [&] {
@@ -59,66 +95,90 @@ Exit verify_built_in(const std::vector<Configuration>& configurations, const Set
                     describe_row(row) + ": " + row["status"].get<std::string>());
     });
   }();
-  fmt::print("{}\n{}{} of {} configurations passed on the {} ({})\n", format_table(table), problems,
-             tally.count(Status::ok), configurations.size(), backends_of(configurations),
-             tally.summary());
+  const size_t passed = tally.count(Status::ok);
+  if (as_json) {
+    for (Json& row : table) {
+      row["known_answers"] = Json(row["known answers"]);
+      row["other_cases"] = Json(row["other cases"]);
+      row.erase("known answers");
+      row.erase("other cases");
+    }
+    print_json(configurations, done, configurations.size(),
+               {{"passed", passed}, {"schemes", table}, {"problems", problems}});
+    return tally.exit_code(completed);
+  }
+  std::string text = format_table(table) + "\n";
+  for (const std::string& problem : problems) {
+    text += problem + "\n";
+  }
+  text += completed ? fmt::format("{} of {} configurations passed", passed, done)
+                    : fmt::format("interrupted after {} of {} configurations", done,
+                                  configurations.size());
+  fmt::print("{} on the {} ({})\n", text, name_backends(configurations), tally.summary());
   return tally.exit_code(completed);
 }
 
-std::string format_problems(const SuiteReport& suite) {
-  std::string text;
-  for (size_t i = 0; i < std::min(suite.problems.size(), problems_shown); ++i) {
-    text += fmt::format("{}: {}\n", suite.file, suite.problems[i]);
-  }
-  if (suite.problems.size() > problems_shown) {
-    text += fmt::format("{}: and {} more\n", suite.file, suite.problems.size() - problems_shown);
-  }
-  return text;
+/// Gives every message, and ends the command with the last.
+[[noreturn]] void refuse(const std::vector<std::string>& messages) {
+  std::for_each(messages.begin(), messages.end() - 1, notice);
+  throw UsageError(messages.back());
 }
 
-Exit verify_files(const std::vector<Suite>& suites,
-                  const std::vector<Configuration>& configurations, const Settings& settings) {
+VectorFiles read_and_announce(const std::vector<std::string>& paths) {
+  VectorFiles files = read_vector_files(paths);
+  const std::set<std::string> refusals(files.refusals.begin(), files.refusals.end());
+  for (const VectorFiles::Unread& unread : files.unread) {
+    if (!refusals.contains(unread.message) || !files.damage.empty()) {
+      notice("not read: " + unread.message);
+    }
+  }
+  if (!files.damage.empty()) {
+    refuse(files.damage);
+  }
+  if (files.suites.empty() && !paths.empty()) {
+    refuse(files.refusals);
+  }
+  std::ranges::for_each(files.refusals, notice);
+  if (const auto annotations = describe_annotations(files.suites)) {
+    notice(*annotations);
+  }
+  return files;
+}
+
+Exit verify_files(const VectorFiles& files, const std::vector<Configuration>& configurations,
+                  const Settings& settings, bool as_json) {
   const FileReport report = [&] {
     const Progress progress;
-    return check_files(suites, configurations, settings,
+    return check_files(files.suites, configurations, settings,
                        [&](size_t done, size_t total, const std::string& latest) {
                          progress.show(done, total, latest);
                        });
   }();
-  std::vector<Json> table;
-  std::string problems;
-  SuiteReport total;
-  for (const SuiteReport& suite : report.suites) {
-    table.push_back({{"file", suite.file},
-                     {"scheme", or_null(suite.scheme)},
-                     {"configurations", suite.configurations},
-                     {"cases", suite.tested},
-                     {"passed", suite.passed}});
-    problems += format_problems(suite);
-    total.cases += suite.cases;
-    total.tested += suite.tested;
-    total.passed += suite.passed;
+  if (as_json) {
+    print_json(configurations, report.configurations_done, report.configurations,
+               file_verdict_as_json(report, files));
+  } else {
+    fmt::print("{}", format_file_verdict(report, files, name_backends(configurations)));
   }
-  const size_t untested = total.cases - total.tested;
-  fmt::print("{}\n{}{} of {} cases passed on the {}{}{}\n", format_table(table), problems,
-             total.passed, total.tested, backends_of(configurations),
-             untested == 0 ? "" : fmt::format("; {} more were not run", untested),
-             report.completed ? "" : " (interrupted)");
-  return report.tally.exit_code(report.completed);
+  // The user asked for each path, so one that gave nothing is no pass.
+  const Exit code = report.tally.exit_code(report.completed);
+  return code == Exit::ok && !files.refusals.empty() ? Exit::usage : code;
 }
 
 }  // namespace
 
 Exit verify(const Arguments& arguments) {
+  say_so_if_stopped_early();
   Request request = make_request(std::nullopt, arguments.flags);
-  const std::vector<Suite> suites = read_vector_files(arguments.files);
-  if (!suites.empty() && request.selections.front().amounts.erase("batch") > 0) {
+  const VectorFiles files = read_and_announce(arguments.files);
+  if (!files.suites.empty() && request.selections.front().amounts.erase("batch") > 0) {
     notice("--batch does not apply to files: a file's cases are the batch");
   }
   const Machine machine = announce_machine(request.settings);
   const auto configurations = expand(request, machine.backend, Omitted::everything);
-  return arguments.files.empty() ? verify_built_in(configurations, request.settings)
-                                 : verify_files(suites, configurations, request.settings);
+  return arguments.files.empty()
+             ? verify_built_in(configurations, request.settings, arguments.json)
+             : verify_files(files, configurations, request.settings, arguments.json);
 }
 
 }  // namespace pqbench::cli

@@ -62,8 +62,9 @@ optimize(${sources})
 
 find_sources(sources kat/*.cpp)
 add_library(pqbench_kat STATIC ${sources})
-target_link_libraries(pqbench_kat PUBLIC pqbench_reference fmt::fmt nlohmann_json::nlohmann_json)
-build_together(pqbench_kat kat/acvp.cpp kat/vector_file.cpp)
+target_link_libraries(pqbench_kat PUBLIC pqbench_reference fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE ZLIB::ZLIB)
+build_together(pqbench_kat kat/files/acvp.cpp kat/files/pairing.cpp kat/vector_files.cpp)
 
 # It finds the kernels in the catalogue, so a program that wants them links pqbench_gpu as well.
 find_sources(sources harness/*.cpp harness/*.cu)

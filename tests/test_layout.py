@@ -38,6 +38,7 @@ LIBRARIES = {
     "openssl/": {"reference"},
     "fmt/": {"base", "kat", "harness", "cli"},
     "nlohmann/": {"base", "kat", "harness", "cli"},
+    "zlib.h": {"kat"},
     "CLI/": {"cli"},
 }
 
@@ -98,7 +99,7 @@ def test_every_include_points_down():
         ("schemes/saber/gpu/pipelines.cu", '"schemes/saber/reference/kem.hpp"'),
         ("schemes/saber/gpu/pipelines.cu", "<openssl/evp.h>"),
         ("schemes/saber/reference/kem.cpp", '"kernels/poly.hpp"'),
-        ("kat/fit.cpp", '"runtime/catalogue.hpp"'),
+        ("kat/fit/trial.cpp", '"runtime/catalogue.hpp"'),
         ("kernels/poly.hpp", '"runtime/stage.hpp"'),
         ("kernels/poly.hpp", "<vector>"),
         ("base/text.cpp", '"kernels/hw/kernel.hpp"'),

@@ -3,24 +3,17 @@
 
 #include <functional>
 
+#include "harness/check/suite_report.hpp"
 #include "harness/measure/sweep.hpp"
-#include "kat/vector_file.hpp"
 
 namespace pqbench {
 
-struct SuiteReport {
-  std::string file;
-  std::optional<std::string> scheme{};  ///< Empty if the selection leaves the suite's scheme out.
-  size_t cases = 0;
-  size_t tested = 0;  ///< Cases that some configuration ran.
-  size_t passed = 0;  ///< Of those, the ones that every configuration got right.
-  size_t configurations = 0;
-  std::vector<std::string> problems{};
-};
-
 struct FileReport {
   std::vector<SuiteReport> suites;
-  Tally tally;  ///< An outcome for each configuration on each suite.
+  /// Each configuration counts once for each suite that can test it.
+  size_t configurations = 0;
+  size_t configurations_done = 0;
+  Tally tally;
   bool completed = false;
 };
 

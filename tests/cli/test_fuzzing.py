@@ -22,9 +22,12 @@ def acvp_seeds():
 
     group = {"parameterSet": "ML-KEM-512"}
     check = group | {"function": "decapsulationKeyCheck", "dk": "0a"}
+    seeded = group | {"function": "decapsulation", "keyFormat": "seed"}
     halves = [vector_set(group, d="00", z="01"), vector_set({}, ek="02", dk="03")]
     return [
         "\f".join(map(json.dumps, halves)),
+        "\f".join(json.dumps([half, half | {"vsId": 2}]) for half in halves),
+        json.dumps(vector_set(seeded, seed="01" * 64, c="02" * 768, k="03" * 32)),
         "// A comment\n" + json.dumps([{"acvVersion": "1.0"}, vector_set(check, testPassed=True)]),
     ]
 
@@ -45,9 +48,16 @@ SEEDS = {
     ],
     "range": lambda: ["auto", "68:272:68", "1sm:8sm:x2", "0/4"],
     "result": result_seeds,
-    "rsp": lambda: [
+    "records": lambda: [
         f"# Name\n\n[a]\ncount = 0\nseed = {'0F' * 48}\npk = 00\nsk = 01\nct = 02\nss = 03\n",
         "d=00\r\nz=01\r\nmsg=02\r\nsk=03\r\nct_n=04\r\nss_n=05\r\n" * 2,
+        "A title\n[dk: 00]\n\nc: 01\nk: 02\n\nc: 03\nresult: fail\nk:\n// the end\n",
+        "vsId = 1\nparameterSet = ML-KEM-512\nfunction = decapsulation\ntcId = 1\n"
+        f"seed = {'01' * 64}\nc = {'02' * 768}\nk = {'03' * 32}\nrho = {'04' * 8}\n",
+        f"[Kyber-512-r3]\nSeed = {'05' * 48}\nSS = {'06' * 32}\nPK = {'07' * 16}\n",
+        f"ek = {'00' * 800}\ntestPassed = true\n\nek = 00\ntestPassed = false\n",
+        f"{'FF' * 800}\n" * 2,
+        f"count = 0\nmlen = 1\nmsg = 00\npk = 01\nsm = {'02' * 8}\n",
     ],
 }
 

@@ -1,22 +1,36 @@
-#include "kat/acvp.hpp"
+#include "kat/files/pairing.hpp"
+#include "tests/fuzz/suites.hpp"
 
-#include "tests/fuzz/target.hpp"
-
-/// A projection, or a prompt and its results with a form feed between them.
+/// Vector sets, or prompts and their results with a form feed between them.
 void pqbench::fuzz::read(const std::string& input) {
   const size_t gap = input.find('\f');
-  const JsonFile questions(TextFile::from_bytes("prompt", input.substr(0, gap)));
-  std::optional<JsonFile> answers;
-  if (gap != std::string::npos) {
-    answers.emplace(TextFile::from_bytes("results", input.substr(gap + 1)));
+  const JsonFile first(TextFile::from_bytes("first", input.substr(0, gap)));
+  const JsonFile second(
+      TextFile::from_bytes("second", gap == std::string::npos ? "[]" : input.substr(gap + 1)));
+  std::vector<Half> sets;
+  for (const JsonFile* file : {&first, &second}) {
+    for (const VectorSet& set : find_vector_sets(*file)) {
+      sets.push_back({.set = set, .is_named = true, .argument = 0});
+    }
   }
-  std::ignore = acvp_part(questions);
-  const std::vector<Suite> suites = parse_acvp(questions, answers ? &*answers : nullptr);
-  require(!suites.empty(), "a file has suites");
-  for (const Suite& suite : suites) {
-    require(suite.declared_scheme && !suite.cases.empty(), "a suite has a scheme and cases");
-    for (const Case& entry : suite.cases) {
-      require(entry.op && entry.fields.size() >= 2, "a case has an op, a question and an answer");
+  std::vector<Half*> halves;
+  halves.reserve(sets.size());
+  for (Half& half : sets) {
+    halves.push_back(&half);
+  }
+  pair_halves(halves, Reach::same_folder);
+  pair_in_order(halves);
+  for (const Half& half : sets) {
+    require(half.partner == nullptr || half.partner->partner == &half, "partners are each other's");
+    const bool is_paired = half.set.part == VectorSet::Part::prompt && half.partner != nullptr;
+    if (!is_paired && half.set.part != VectorSet::Part::projection) {
+      continue;
+    }
+    const AcvpCases cases = parse_acvp(half.set, is_paired ? &half.partner->set : nullptr);
+    require(!cases.suites.empty(), "a set has suites");
+    for (const Suite& suite : cases.suites) {
+      require(suite.declared_scheme.has_value(), "a suite has a scheme");
+      prepare(suite);
     }
   }
 }
