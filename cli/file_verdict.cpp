@@ -55,6 +55,7 @@ std::vector<std::string> remarks_on(const SuiteReport& suite) {
     remarks.push_back("NIST's generator drew " + *suite.draws);
   }
   std::vector<std::string> unused;
+  unused.reserve(suite.unused_fields.size() + suite.unknown_fields.size());
   for (const auto& [name, count] : suite.unused_fields) {
     unused.push_back(count == suite.tested ? name : fmt::format("{} (in {})", name, cases(count)));
   }

@@ -19,7 +19,7 @@ using Part = VectorSet::Part;
 
 std::optional<fs::path> find_beside(const std::string& file, const std::string& name) {
   for (const char* suffix : {"", ".gz"}) {
-    const fs::path path = fs::path(file).replace_filename(name + suffix);
+    fs::path path = fs::path(file).replace_filename(name + suffix);
     if (std::error_code unreadable; fs::exists(path, unreadable)) {
       return path;
     }
