@@ -13,7 +13,6 @@ namespace pqbench {
 /// What NIST's known-answer procedure needs to know of a KEM.
 struct KatProcedure {
   std::string revision;              ///< Which version of the scheme this is, for messages.
-  std::string other_revisions;       ///< A sentence on versions that files may follow instead.
   std::vector<size_t> keygen_draws;  ///< The size of each call to randombytes, in order.
   std::vector<size_t> encaps_draws;
   /// Adds the inner values that follow from a record's fields, for the other operations to replay.

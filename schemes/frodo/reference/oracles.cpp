@@ -26,7 +26,6 @@ KemReference describe(const Params& params) {
 
   return {.scheme = params.name(),
           .kat = {.revision = params.is_salted ? "salted FrodoKEM" : "round-3 FrodoKEM",
-                  .other_revisions = "FrodoKEM's first two rounds have other outputs.",
                   .keygen_draws = {params.keygen_coin_bytes()},
                   .encaps_draws = {params.encaps_coin_bytes()}},
           .effort = effort,

@@ -16,8 +16,6 @@ KemReference describe(const Params& params) {
   const unsigned carried = params.n * params.carriers();
   return {.scheme = params.name,
           .kat = {.revision = "round-2 LAC, as its authors' code computes it",
-                  .other_revisions =
-                      "The round-2 port in pqm4 has the same keys and other ciphertexts.",
                   .keygen_draws = {seed_bytes},
                   .encaps_draws = {seed_bytes}},
           .effort = {.cpu_batch = 32, .checking_batch = 35, .emulated_answers = 10},

@@ -78,8 +78,6 @@ KemReference describe(const Params& params) {
   KemReference kem{
       .scheme = params.name,
       .kat = {.revision = params.round3 ? "round-3 Kyber" : "FIPS 203",
-              .other_revisions =
-                  "The 2023 draft of FIPS 203 has Kyber's keygen with ML-KEM's encaps and decaps.",
               .keygen_draws =
                   params.round3 ? std::vector{seed_bytes, seed_bytes} : std::vector{2 * seed_bytes},
               .encaps_draws = {seed_bytes},

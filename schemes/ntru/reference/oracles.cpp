@@ -43,7 +43,6 @@ KemReference describe(const Params& params) {
   const unsigned rejecting = sponge_permutations(136, key_bytes + params.packed_bytes());
   return {.scheme = params.name,
           .kat = {.revision = "round-3 NTRU",
-                  .other_revisions = "Round-2 NTRU has files of the same names and sizes.",
                   .keygen_draws = {params.sampling_bytes(), key_bytes},
                   .encaps_draws = {params.sampling_bytes()},
                   .add_inner_values = std::bind_front(add_plaintext, params)},

@@ -20,7 +20,6 @@ KemReference describe(const Params& params) {
   const unsigned row = params.l * n * n;
   return {.scheme = params.name,
           .kat = {.revision = "round-3 Saber",
-                  .other_revisions = "Saber-90s and uSaber have files of the same names and sizes.",
                   .keygen_draws = {seed_bytes, seed_bytes, seed_bytes},
                   .encaps_draws = {seed_bytes}},
           .effort = {.cpu_batch = 64},
