@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/table.hpp"
+#include "cli/terminal.hpp"
 
 namespace pqbench::cli {
 namespace {
@@ -126,8 +127,9 @@ std::string format_file_verdict(const FileReport& report, const VectorFiles& fil
                      {"passed", suite.passed}});
     const bool needs_scheme = suite.scheme && rows_of_file[suite.file] > 1;
     for (const std::string& remark : remarks_on(suite)) {
-      remarks +=
-          fmt::format("{}: {}{}\n", suite.file, needs_scheme ? *suite.scheme + ": " : "", remark);
+      remarks += printable(fmt::format("{}: {}{}", suite.file,
+                                       needs_scheme ? *suite.scheme + ": " : "", remark)) +
+                 "\n";
     }
   }
   return fmt::format("{}\n{}{}\n", format_table(table), remarks,

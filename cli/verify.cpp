@@ -55,7 +55,7 @@ void print_json(const std::vector<Configuration>& configurations, size_t done, s
     whole["backends"].push_back(backend_name(backend));
   }
   whole.update(verdict);
-  fmt::print("{}\n", whole.dump(2, ' ', false, Json::error_handler_t::replace));
+  print(whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
 /// A line for each scheme: how many of its configurations passed, and what they were run on.
@@ -109,12 +109,12 @@ Exit verify_built_in(const std::vector<Configuration>& configurations, const Set
   }
   std::string text = format_table(table) + "\n";
   for (const std::string& problem : problems) {
-    text += problem + "\n";
+    text += printable(problem) + "\n";
   }
   text += completed ? fmt::format("{} of {} configurations passed", passed, done)
                     : fmt::format("interrupted after {} of {} configurations", done,
                                   configurations.size());
-  fmt::print("{} on the {} ({})\n", text, name_backends(configurations), tally.summary());
+  print(fmt::format("{} on the {} ({})\n", text, name_backends(configurations), tally.summary()));
   return tally.exit_code(completed);
 }
 
@@ -145,11 +145,12 @@ VectorFiles read_and_announce(const std::vector<std::string>& paths) {
   return files;
 }
 
-Exit verify_files(const VectorFiles& files, const std::vector<Configuration>& configurations,
-                  const Settings& settings, bool as_json) {
+Exit verify_files(const VectorFiles& files, std::vector<SuiteRun>& runs,
+                  const std::vector<Configuration>& configurations, const Settings& settings,
+                  bool as_json) {
   const FileReport report = [&] {
     const Progress progress;
-    return check_files(files.suites, configurations, settings,
+    return check_files(runs, configurations, settings,
                        [&](size_t done, size_t total, const std::string& latest) {
                          progress.show(done, total, latest);
                        });
@@ -158,7 +159,7 @@ Exit verify_files(const VectorFiles& files, const std::vector<Configuration>& co
     print_json(configurations, report.configurations_done, report.configurations,
                file_verdict_as_json(report, files));
   } else {
-    fmt::print("{}", format_file_verdict(report, files, name_backends(configurations)));
+    print(format_file_verdict(report, files, name_backends(configurations)));
   }
   // The user asked for each path, so one that gave nothing is no pass.
   const Exit code = report.tally.exit_code(report.completed);
@@ -175,10 +176,21 @@ Exit verify(const Arguments& arguments) {
     notice("--batch does not apply to files: a file's cases are the batch");
   }
   const Machine machine = announce_machine(request.settings);
+  Chooser chooser{run_selector(machine.backend), Omitted::everything};
+  std::vector<SuiteRun> runs =
+      start_suites(files.suites, chooser.select(request.selections.front(), chooser.omitted));
+  if (!runs.empty()) {
+    chooser.has_cases = [&runs](const Implementation& implementation) {
+      return std::ranges::any_of(runs, [&](const SuiteRun& run) {
+        return !run.cases_for(*implementation.workload).empty();
+      });
+    };
+  }
+  announce_omissions(request, chooser);
   const auto configurations = expand(request, machine.backend, Omitted::everything);
   return arguments.files.empty()
              ? verify_built_in(configurations, request.settings, arguments.json)
-             : verify_files(files, configurations, request.settings, arguments.json);
+             : verify_files(files, runs, configurations, request.settings, arguments.json);
 }
 
 }  // namespace pqbench::cli

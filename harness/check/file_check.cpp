@@ -42,21 +42,29 @@ Json run_cases(Bench& bench, const SuiteRun& suite, const Task& task) {
 
 }  // namespace
 
-FileReport check_files(const std::vector<Suite>& suites,
-                       std::span<const Configuration> configurations, const Settings& settings,
-                       const std::function<void(size_t, size_t, const std::string&)>& on_progress) {
+std::vector<SuiteRun> start_suites(const std::vector<Suite>& suites,
+                                   std::span<const Implementation* const> selected) {
   std::set<std::string> schemes;
-  for (const Configuration& configuration : configurations) {
-    schemes.insert(configuration.implementation->spec().scheme);
+  for (const Implementation* implementation : selected) {
+    schemes.insert(implementation->spec().scheme);
   }
   std::vector<SuiteRun> runs;
-  std::vector<Task> tasks;
+  runs.reserve(suites.size());
   for (const Suite& suite : suites) {
-    const SuiteRun& run = runs.emplace_back(suite, schemes);
+    runs.emplace_back(suite, schemes);
+  }
+  return runs;
+}
+
+FileReport check_files(std::vector<SuiteRun>& runs, std::span<const Configuration> configurations,
+                       const Settings& settings,
+                       const std::function<void(size_t, size_t, const std::string&)>& on_progress) {
+  std::vector<Task> tasks;
+  for (size_t suite = 0; suite < runs.size(); ++suite) {
     for (const Configuration& configuration : configurations) {
-      std::vector<size_t> cases = run.cases_for(*configuration.implementation->workload);
+      std::vector<size_t> cases = runs[suite].cases_for(*configuration.implementation->workload);
       if (!cases.empty()) {
-        tasks.push_back({runs.size() - 1, &configuration, std::move(cases)});
+        tasks.push_back({suite, &configuration, std::move(cases)});
       }
     }
   }

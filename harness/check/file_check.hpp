@@ -17,9 +17,13 @@ struct FileReport {
   bool completed = false;
 };
 
+/// Finds each suite's scheme, among those that are selected, and what its cases can test.
+std::vector<SuiteRun> start_suites(const std::vector<Suite>& suites,
+                                   std::span<const Implementation* const> selected);
+
 /// Calls `on_progress(done, total, what)` as it goes. Throws UsageError if nothing would be tested.
-FileReport check_files(const std::vector<Suite>& suites,
-                       std::span<const Configuration> configurations, const Settings& settings,
+FileReport check_files(std::vector<SuiteRun>& runs, std::span<const Configuration> configurations,
+                       const Settings& settings,
                        const std::function<void(size_t, size_t, const std::string&)>& on_progress);
 
 }  // namespace pqbench

@@ -12,7 +12,7 @@ def notices(program, words, code=0):
     return [line.removeprefix("pqbench: ") for line in lines if "nothing was run" not in line]
 
 
-@pytest.mark.parametrize("command", ["sweep -o -", "sweep --dry-run", "list"])
+@pytest.mark.parametrize("command", ["sweep -o -", "sweep --dry-run", "list", "verify"])
 def test_a_gpu_plugin_on_the_emulator_is_named(faulty, emulator, command):
     words = f"{command} --backend emulator --plugin {PLUGINS}/device.so --scheme toy --method good"
     assert "the plug-in gpu is left out: it needs --backend cuda" in notices(faulty, words)
@@ -109,3 +109,12 @@ def test_what_takes_effect_gets_no_notice(pqbench):
     assert notices(pqbench, f"{PLAN} --scheme saber,kyber-* --reduction k2red --split *") == []
     for preset in (ROOT / "configs").glob("*.json"):
         assert notices(pqbench, f"sweep --dry-run --backend cuda --config {preset.stem}") == []
+
+
+def test_a_plugin_that_no_vector_file_tests_is_named(faulty, vectors):
+    words = (
+        f"verify {vectors}/ml-kem/acvp --backend cpu --plugin {PLUGINS}/unruly.so --op encaps,inc*"
+    )
+    assert "the plug-in unruly is left out: these files have no case for it" in notices(
+        faulty, words
+    )
