@@ -23,30 +23,35 @@ struct DeriveSecret {
 
   static Writes writes(const Args& args) { return {args.secret}; }
 
-  static PQ_DEVICE keccak::Word word_of(const BitString& string, unsigned i, unsigned bytes) {
-    return {string.word(2 * i, bytes), string.word(2 * i + 1, bytes)};
-  }
-
+  /// The sponge's own `absorb` takes aligned words, and loads a last block's one by one. Here every
+  /// word is loaded whether it is wanted or not, so that a block's loads go out together.
   static PQ_DEVICE void absorb(Sponge& sponge, const Args& args, size_t index) {
-    using keccak::seed_words;
-    const unsigned prefix_words = args.prefix.base != nullptr ? seed_words : 0;
-    const BitString body(args.body, index);
-    if (prefix_words != 0) {
+    constexpr int rate = 2 * keccak::Sha3_256::rate;
+    keccak::State& state = sponge.state;
+    int first = 0;  // The body's 32-bit word that starts a block.
+    if (args.prefix.base != nullptr) {
       const BitString prefix(args.prefix, index);
       PQ_UNROLL
-      for (unsigned i = 0; i < seed_words; ++i) {
-        sponge.state[i] = word_of(prefix, i, 8 * seed_words);
+      for (unsigned i = 0; i < 2 * keccak::seed_words; ++i, --first) {
+        state[i / 2].word[i % 2] = prefix.word(i, 8 * keccak::seed_words);
       }
     }
-    const unsigned whole = args.body_bytes / 8;
-    const unsigned spare = args.body_bytes % 8;
-    const auto [low, high] = word_of(body, whole, args.body_bytes).word;
-    const uint64_t tail = (uint64_t{high} << 32 | low) & ((uint64_t{1} << 8 * spare) - 1);
-    // Each word is loaded whether it is wanted or not, so that a block's loads go out together.
-    sponge.absorb(prefix_words + whole, keccak::Sha3_256::ending(tail, spare), [&](unsigned i) {
-      const keccak::Word word = word_of(body, i - prefix_words, args.body_bytes);
-      return i < keccak::seed_words && prefix_words != 0 ? keccak::Word{} : word;
-    });
+    const BitString body(args.body, index);
+    const int whole = static_cast<int>(args.body_bytes / 4);
+    const unsigned spare = args.body_bytes % 4;
+    const uint32_t ending = keccak::Sha3_256::ending(
+        body.word(whole, args.body_bytes) & ((1U << 8 * spare) - 1), spare);
+    PQ_UNROLL_BY(1)
+    for (; first <= whole; first += rate) {
+      PQ_UNROLL
+      for (int i = 0; i < rate; ++i) {
+        const int at = first + i;
+        const uint32_t word = body.word(at, args.body_bytes);
+        state[i / 2].word[i % 2] ^= at == whole ? ending : at >= 0 && at < whole ? word : 0;
+      }
+      state[rate / 2 - 1].word[1] ^= first + rate > whole ? keccak::padding_end : 0;
+      sponge.permute();
+    }
   }
 
   static PQ_DEVICE void run(const Args& args) {
