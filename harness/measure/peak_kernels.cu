@@ -97,15 +97,21 @@ struct CopyWords {
   }
 };
 
-struct ReadWords : CopyWords {
-  static constexpr KernelTraits traits{.default_block = 256, .passes = 4};
+/// A warp reads `quads` runs of 512 consecutive bytes at a time.
+struct ReadWords {
+  static constexpr KernelTraits traits{.default_block = 256};
+  static constexpr unsigned quads = read_item_bytes / 16;
+  using Args = CopyWords::Args;
 
   static PQ_DEVICE void run(const Args& args) {
     uint32_t folded = 0;
     for (size_t i = hw::grid_thread(); i < args.count; i += hw::grid_threads()) {
-      const auto [a, b, c, d] = hw::load(args.from + i).word;
-      const auto [e, f, g, h] = hw::load(args.to + i).word;
-      folded ^= a ^ b ^ c ^ d ^ e ^ f ^ g ^ h;
+      const hw::Words<4>* first = args.from + (i - hw::lane()) * quads + hw::lane();
+      PQ_UNROLL
+      for (unsigned quad = 0; quad < quads; ++quad) {
+        const auto [a, b, c, d] = hw::load(first + quad * warp_size).word;
+        folded ^= a ^ b ^ c ^ d;
+      }
     }
     // A store that as good as never happens keeps the loads alive.
     if (folded == 0x5EED5EED) {
@@ -114,7 +120,6 @@ struct ReadWords : CopyWords {
   }
 };
 
-/// Of a kernel that takes two buffers of 16-byte items.
 template <class K>
 Stage memory_stage(size_t count, Items from, Items to) {
   using Quad = hw::Words<4>;
@@ -156,8 +161,8 @@ Stage copy_stage(size_t count, Items from, Items to) {
   return gpu::memory_stage<gpu::CopyWords>(count, from, to);
 }
 
-Stage read_stage(size_t count, Items first, Items second) {
-  return gpu::memory_stage<gpu::ReadWords>(count, first, second);
+Stage read_stage(size_t count, Items from, Items sink) {
+  return gpu::memory_stage<gpu::ReadWords>(count, from, sink);
 }
 
 }  // namespace pqbench

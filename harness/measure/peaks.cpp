@@ -45,21 +45,25 @@ class PeakMeter {
   double unit_rate(Unit unit) {
     const size_t threads = size_t{2048} * gpu_.executor().properties().sm_count;
     const Load load = busy_load(unit);
-    return rate(threads, sizeof(uint32_t), load.work_in_thread, [&](const Batch& batch) {
-      return std::vector{load.make_stage(batch.count, batch[field::output])};
-    });
+    return rate(threads, sizeof(uint32_t), sizeof(uint32_t), load.work_in_thread,
+                [&](const Batch& batch) {
+                  return std::vector{load.make_stage(batch.count, batch[field::output])};
+                });
   }
 
   double memory_rate() {
-    return rate(memory_bytes / 16, 16, 2 * 16, [](const Batch& batch) {
+    return rate(memory_bytes / 16, 16, 16, 2 * 16, [](const Batch& batch) {
       return std::vector{copy_stage(batch.count, batch[field::input], batch[field::output])};
     });
   }
 
   double read_rate() {
-    return rate(memory_bytes / 16, 16, 2 * 16, [](const Batch& batch) {
-      return std::vector{read_stage(batch.count, batch[field::input], batch[field::output])};
-    });
+    // As many bytes as the copy moves.
+    return rate(
+        2 * memory_bytes / read_item_bytes, read_item_bytes, 1, read_item_bytes,
+        [](const Batch& batch) {
+          return std::vector{read_stage(batch.count, batch[field::input], batch[field::output])};
+        });
   }
 
   void measure_copies(Peaks& peaks) {
@@ -76,14 +80,15 @@ class PeakMeter {
   }
 
  private:
-  /// Of stages with one input and one output, both of `count` items of this size.
-  double rate(size_t count, size_t item_bytes, double work_in_item, const Planner& planner) {
+  /// Of stages with one input and one output, of `count` items of these sizes.
+  double rate(size_t count, size_t item_bytes, size_t output_bytes, double work_in_item,
+              const Planner& planner) {
     const Spec spec{.scheme = "peak",
                     .op = "peak",
                     .inputs = {{field::input, item_bytes}},
-                    .outputs = {{field::output, item_bytes}}};
+                    .outputs = {{field::output, output_bytes}}};
     const Plan plan(spec, planner, count);
-    const Memory memory = gpu_.allocate(2 * count * item_bytes, Place::device);
+    const Memory memory = gpu_.allocate(count * (item_bytes + output_bytes), Place::device);
     const Job job{plan,
                   choose_schedule(plan, gpu_.executor()),
                   {{memory.get()}, {memory.get() + count * item_bytes}},

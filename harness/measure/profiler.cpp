@@ -17,6 +17,14 @@ namespace fs = std::filesystem;
 
 constexpr const char* report_suffix = ".ncu-rep";
 
+std::unique_ptr<FILE, int (*)(FILE*)> temporary_file() {
+  FILE* file = std::tmpfile();
+  if (file == nullptr) {
+    throw DeviceError("cannot make a temporary file for ncu's output");
+  }
+  return {file, std::fclose};
+}
+
 /// Gives its exit status. `words` starts with "ncu".
 int run_ncu(std::vector<std::string> words, int output) {
   std::optional<int> status = run_program(words, output);
@@ -51,11 +59,10 @@ void run_under_ncu(const fs::path& report, const std::vector<std::string>& ncu_o
   const fs::path unfinished =
       report.parent_path() / fmt::format(".pqbench-{}{}", getpid(), report_suffix);
   // pqbench never sets a clock, and ncu would.
-  std::vector<std::string> words{"ncu",      "--clock-control",
-                                 "none",     "--profile-from-start",
-                                 "off",      "--target-processes",
-                                 "all",      "--nvtx",
-                                 "--export", unfinished};
+  std::vector<std::string> words{
+      "ncu",      "--clock-control",    "none",       "--profile-from-start",
+      "off",      "--target-processes", "all",        "--nvtx",
+      "--export", unfinished,           "--log-file", "stderr"};
   if (ncu_options.empty()) {
     words.insert(words.end(), {"--set", "full"});
   }
@@ -63,7 +70,8 @@ void run_under_ncu(const fs::path& report, const std::vector<std::string>& ncu_o
   words.push_back(fs::read_symlink("/proc/self/exe"));
   words.insert(words.end(), arguments.begin(), arguments.end());
 
-  const int status = run_ncu(words, STDERR_FILENO);
+  // What the command prints under ncu, it has printed already.
+  const int status = run_ncu(words, fileno(temporary_file().get()));
   if (status != 0 || !fs::exists(unfinished)) {
     fs::remove(unfinished);
     throw DeviceError(fmt::format(
@@ -78,10 +86,10 @@ void run_under_ncu(const fs::path& report, const std::vector<std::string>& ncu_o
 }
 
 std::string read_ncu_report(const fs::path& report) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> page(std::tmpfile(), std::fclose);
-  if (!page || run_ncu({"ncu", "--import", fs::absolute(report), "--csv", "--page", "raw",
-                        "--print-units", "base"},
-                       fileno(page.get())) != 0) {
+  const auto page = temporary_file();
+  if (run_ncu({"ncu", "--import", fs::absolute(report), "--csv", "--page", "raw", "--print-units",
+               "base"},
+              fileno(page.get())) != 0) {
     throw DeviceError(fmt::format("ncu cannot read {} back", report.string()));
   }
   return TextFile::read(fmt::format("/proc/self/fd/{}", fileno(page.get()))).text;

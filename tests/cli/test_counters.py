@@ -60,9 +60,10 @@ def test_a_kernel_that_leaks_on_purpose_is_the_only_one_caught(cuda, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "schemes", ["ml-kem-768,ml-kem-1024", "kyber-*", "*saber", "*frodokem-*", "ntru*"]
+    "schemes", ["ml-kem-768,ml-kem-1024,kyber-*", "*saber", "*frodokem-*", "ntru*"]
 )
 def test_the_counters_are_equal_for_all_secrets(cuda, tmp_path, schemes):
     counts = count(schemes, tmp_path)
     assert any("rejected" in cases for cases in counts.values())
     assert leaks(counts) == {}
+    print(f"{schemes}: {len(counts)} kernels, {sum(map(len, counts.values()))} launches")

@@ -89,7 +89,7 @@ class Counting {
   void run(const Implementation& implementation, Path path) {
     if (implementation.workload != workload_) {
       workload_ = implementation.workload;
-      seen_.clear();
+      std::erase_if(seen_, [](const auto& seen) { return std::get<0>(seen) == "decaps"; });
       data_.clear();
       for (const auto& [name, records] : make_cases(*workload_)) {
         data_[name] = make_dataset(*workload_, records);
@@ -114,13 +114,14 @@ class Counting {
   }
 
  private:
-  /// The methods share most of their stages, and profiling is slow, so each is counted once.
+  /// The methods share most of their stages, and profiling is slow, so each is counted once: in
+  /// decapsulation once for each scheme, and otherwise for the first that has it.
   std::vector<std::string> label_new_stages(const Implementation& implementation, const Job& job) {
     std::vector<std::string> labels;
     for (size_t i = 0; i < job.schedule.stages.size(); ++i) {
       const StageSchedule& stage = job.schedule.stages[i];
       const void* entry = job.plan.stages()[i].find(stage.mapping)->kernel.gpu_entry;
-      labels.push_back(seen_.emplace(stage.stage, entry).second
+      labels.push_back(seen_.emplace(implementation.spec().op, stage.stage, entry).second
                            ? fmt::format("{}: {} ({})", describe(implementation), stage.stage,
                                          mapping_name(stage.mapping))
                            : "");
@@ -131,7 +132,7 @@ class Counting {
   std::unique_ptr<Device> gpu_ = open_gpu(0);
   const Workload* workload_ = nullptr;
   std::map<std::string, Dataset> data_;
-  std::set<std::pair<std::string, const void*>> seen_;
+  std::set<std::tuple<std::string, std::string, const void*>> seen_;
 };
 
 }  // namespace
