@@ -184,7 +184,8 @@ void FiberBlock::wait(Barrier& barrier, unsigned parties, Meeting meeting) {
 }
 
 [[gnu::noinline]] void FiberBlock::describe_parting(const Barrier& barrier, Meeting meeting) {
-  parting_ = stage() + " has threads meet at different collectives: thread " +
+  const char* what = &barrier == &barrier_ ? "barriers" : "collectives";
+  parting_ = stage() + " has threads meet at different " + what + ": thread " +
              std::to_string(barrier.first_thread) + " at " + describe(barrier.first_meeting) +
              ", and thread " + std::to_string(thread) + " at " + describe(meeting);
 }

@@ -138,12 +138,13 @@ TEST_CASE("a kernel that adds to memory is not changed by its replay", "[collect
 }
 
 TEST_CASE("a warp may exchange more often than is recorded", "[collectives]") {
-  CHECK(outcome(neighbours, [](uint32_t input, uint32_t* /*scratch*/) {
-          for (unsigned i = 0; i < 5001; ++i) {
-            input = hw::shuffle_xor(input, 1);
-          }
-          return input;
-        }) == "right");
+  const auto swap_often = [](uint32_t input, uint32_t* /*scratch*/) {
+    for (unsigned i = 0; i < 5001; ++i) {
+      input = hw::shuffle_xor(input, 1);
+    }
+    return input;
+  };
+  CHECK(outcome(neighbours, swap_often) == "right");
 }
 
 TEST_CASE("lanes that meet at different collectives are caught", "[collectives]") {
@@ -174,7 +175,7 @@ TEST_CASE("two calls of sync_warp are one barrier, but two of sync_block are not
   };
   CHECK(with(Call::sync_warp, [] { hw::sync_warp(); }) == "right");
   CHECK_THAT(with(Call::sync_block, [] { hw::sync_block(); }),
-             StartsWith("stage trade has threads meet at different collectives"));
+             StartsWith("stage trade has threads meet at different barriers"));
   CHECK_THAT(with(Call::shuffle, [] { hw::sync_block(); }),
              StartsWith("stage trade waits at a barrier that some threads skip: a shuffle"));
 }
