@@ -97,37 +97,6 @@ struct CopyWords {
   }
 };
 
-/// A warp reads `quads` runs of 512 consecutive bytes at a time.
-struct ReadWords {
-  static constexpr KernelTraits traits{.default_block = 256};
-  static constexpr unsigned quads = read_item_bytes / 16;
-  using Args = CopyWords::Args;
-
-  static PQ_DEVICE void run(const Args& args) {
-    uint32_t folded = 0;
-    for (size_t i = hw::grid_thread(); i < args.count; i += hw::grid_threads()) {
-      const hw::Words<4>* first = args.from + (i - hw::lane()) * quads + hw::lane();
-      PQ_UNROLL
-      for (unsigned quad = 0; quad < quads; ++quad) {
-        const auto [a, b, c, d] = hw::load(first + quad * warp_size).word;
-        folded ^= a ^ b ^ c ^ d;
-      }
-    }
-    // A store that as good as never happens keeps the loads alive.
-    if (folded == 0x5EED5EED) {
-      args.to[0] = {};
-    }
-  }
-};
-
-template <class K>
-Stage memory_stage(size_t count, Items from, Items to) {
-  using Quad = hw::Words<4>;
-  return hw::launch<K>(
-      "peak", count,
-      {count, reinterpret_cast<const Quad*>(from.base), reinterpret_cast<Quad*>(to.base)});
-}
-
 /// The steps make each take some milliseconds.
 template <class K, unsigned steps>
 Load load_of() {
@@ -158,11 +127,10 @@ Load busy_load(Unit unit) {
 }
 
 Stage copy_stage(size_t count, Items from, Items to) {
-  return gpu::memory_stage<gpu::CopyWords>(count, from, to);
-}
-
-Stage read_stage(size_t count, Items from, Items sink) {
-  return gpu::memory_stage<gpu::ReadWords>(count, from, sink);
+  using Quad = gpu::hw::Words<4>;
+  return gpu::hw::launch<gpu::CopyWords>(
+      "peak", count,
+      {count, reinterpret_cast<const Quad*>(from.base), reinterpret_cast<Quad*>(to.base)});
 }
 
 }  // namespace pqbench

@@ -16,9 +16,4 @@ Load busy_load(Unit unit);
 /// Both ends hold `count` items of 16 bytes.
 Stage copy_stage(size_t count, Items from, Items to);
 
-inline constexpr size_t read_item_bytes = 64;
-
-/// `count` is a multiple of 32.
-Stage read_stage(size_t count, Items from, Items sink);
-
 }  // namespace pqbench

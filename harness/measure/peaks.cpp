@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "harness/measure/peak_kernels.hpp"
 #include "harness/measure/timer.hpp"
+#include "runtime/cuda/handles.hpp"
 #include "runtime/rules.hpp"
 
 namespace pqbench {
@@ -13,7 +14,7 @@ namespace pqbench {
 const std::array<PeakField, 9> peak_fields{{
     {"keccak_permutations_per_s", "Keccak-f[1600]", "permutations/s", &Peaks::keccak},
     {"memory_bytes_per_s", "Device memory, read and written", "bytes/s", &Peaks::memory},
-    {"read_bytes_per_s", "Device memory, read alone", "bytes/s", &Peaks::read},
+    {"read_bytes_per_s", "Device memory, rated for reads", "bytes/s", &Peaks::read},
     {"copy_bytes_per_s", "Pinned copies, one way", "bytes/s", &Peaks::copy},
     {"copy_both_ways_bytes_per_s", "Pinned copies, each way at once", "bytes/s",
      &Peaks::copy_both_ways},
@@ -24,8 +25,6 @@ const std::array<PeakField, 9> peak_fields{{
 }};
 
 namespace {
-
-constexpr size_t memory_bytes = size_t{1} << 30;  // Far more than any L2 holds.
 
 /// The best of some runs: a peak is what the GPU can do, not what it usually does.
 template <class Time>
@@ -45,25 +44,16 @@ class PeakMeter {
   double unit_rate(Unit unit) {
     const size_t threads = size_t{2048} * gpu_.executor().properties().sm_count;
     const Load load = busy_load(unit);
-    return rate(threads, sizeof(uint32_t), sizeof(uint32_t), load.work_in_thread,
-                [&](const Batch& batch) {
-                  return std::vector{load.make_stage(batch.count, batch[field::output])};
-                });
-  }
-
-  double memory_rate() {
-    return rate(memory_bytes / 16, 16, 16, 2 * 16, [](const Batch& batch) {
-      return std::vector{copy_stage(batch.count, batch[field::input], batch[field::output])};
+    return rate(threads, sizeof(uint32_t), load.work_in_thread, [&](const Batch& batch) {
+      return std::vector{load.make_stage(batch.count, batch[field::output])};
     });
   }
 
-  double read_rate() {
-    // As many bytes as the copy moves.
-    return rate(
-        2 * memory_bytes / read_item_bytes, read_item_bytes, 1, read_item_bytes,
-        [](const Batch& batch) {
-          return std::vector{read_stage(batch.count, batch[field::input], batch[field::output])};
-        });
+  double memory_rate() {
+    constexpr size_t bytes = size_t{1} << 30;  // Far more than any L2 holds.
+    return rate(bytes / 16, 16, 2 * 16, [](const Batch& batch) {
+      return std::vector{copy_stage(batch.count, batch[field::input], batch[field::output])};
+    });
   }
 
   void measure_copies(Peaks& peaks) {
@@ -80,15 +70,14 @@ class PeakMeter {
   }
 
  private:
-  /// Of stages with one input and one output, of `count` items of these sizes.
-  double rate(size_t count, size_t item_bytes, size_t output_bytes, double work_in_item,
-              const Planner& planner) {
+  /// Of stages with one input and one output, both of `count` items of this size.
+  double rate(size_t count, size_t item_bytes, double work_in_item, const Planner& planner) {
     const Spec spec{.scheme = "peak",
                     .op = "peak",
                     .inputs = {{field::input, item_bytes}},
-                    .outputs = {{field::output, output_bytes}}};
+                    .outputs = {{field::output, item_bytes}}};
     const Plan plan(spec, planner, count);
-    const Memory memory = gpu_.allocate(count * (item_bytes + output_bytes), Place::device);
+    const Memory memory = gpu_.allocate(2 * count * item_bytes, Place::device);
     const Job job{plan,
                   choose_schedule(plan, gpu_.executor()),
                   {{memory.get()}, {memory.get() + count * item_bytes}},
@@ -102,6 +91,16 @@ class PeakMeter {
   Device& gpu_;
   std::unique_ptr<Timer> timer_;
 };
+
+/// A kernel that mostly reads moves more than a copy does, and than one that only reads. Only the
+/// bus's rating, two transfers a cycle, bounds every mix.
+std::optional<double> rated_memory_rate() {
+  int index = 0;
+  cuda::check(cudaGetDevice(&index));
+  const double rate = 2e3 * cuda::attribute(cudaDevAttrMemoryClockRate, index) *
+                      cuda::attribute(cudaDevAttrGlobalMemoryBusWidth, index) / 8;
+  return rate > 0 ? std::optional(rate) : std::nullopt;
+}
 
 template <class Measure>
 void where_supported(Measure measure) {
@@ -124,7 +123,7 @@ Unit method_unit(const Implementation& implementation) {
   return method == plan.stages().end() ? Unit::unknown : method->kernels.front().kernel.traits.unit;
 }
 
-/// A byte read beside a byte written moves at a copy's rate. Memory serves the other reads faster.
+/// A byte read beside a byte written moves at a copy's rate. The other reads may be faster.
 Demand memory(const Peaks& peaks, double in, double out) {
   if (!peaks.memory || !peaks.read || in <= out) {
     return {"memory", peaks.memory, in + out};
@@ -163,7 +162,7 @@ Peaks measure_peaks(Device& gpu) {
     where_supported([&] { *rate = meter.unit_rate(unit); });
   }
   where_supported([&] { peaks.memory = meter.memory_rate(); });
-  where_supported([&] { peaks.read = meter.read_rate(); });
+  peaks.read = rated_memory_rate();
   where_supported([&] { meter.measure_copies(peaks); });
   return peaks;
 }

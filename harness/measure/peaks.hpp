@@ -14,7 +14,7 @@ class Device;
 struct Peaks {
   std::optional<double> keccak;
   std::optional<double> memory;          ///< Read and written.
-  std::optional<double> read;            ///< Read alone.
+  std::optional<double> read;            ///< As rated, not measured.
   std::optional<double> copy;            ///< Pinned, in the faster direction.
   std::optional<double> copy_both_ways;  ///< Each way, with both at once.
   std::optional<double> int32;

@@ -49,8 +49,7 @@ def up_to_date(row: Row, record: dict[str, Any], max_noise: float | None) -> Row
         changes["coins_bytes"] = ntru_coins_bytes(row)
     if "doubts" not in record and row.is_timed:
         changes["doubts"] = doubts_of(row, max_noise)
-        changes |= without_false_limit(row)
-    return replace(row, **changes)
+    return replace(row, **changes, **without_false_limit(row))
 
 
 def ntru_coins_bytes(row: Row) -> int | None:
@@ -75,8 +74,9 @@ def doubts_of(row: Row, max_noise: float | None) -> tuple[str, ...]:
 
 
 def without_false_limit(row: Row) -> dict[str, None]:
-    """These releases had no peak for AES, for SHA-2, or for reads alone."""
-    if row.op in KEM_OPS and (row.scheme.startswith("lac-") or row.scheme.endswith("-aes")):
+    """Older files have limits that leave out AES or SHA-2, or that reads alone can pass."""
+    has_uncounted_work = row.scheme.startswith("lac-") or row.scheme.endswith("-aes")
+    if has_uncounted_work and row.op in KEM_OPS and row.bound != "copy":
         return {"limit_ops_per_s": None, "bound": None}
     if row.bound == "memory" and 1 < (row.share_of_limit or 0) <= LIMIT_TOLERANCE:
         return {"limit_ops_per_s": None}

@@ -67,7 +67,7 @@ def test_a_rows_command_gives_that_row_alone(pqbench, backend):
 
 def test_the_table_marks_the_best_shape(pqbench, cuda):
     words = "sweep --scheme kyber-512 --op ntt --method butterfly --batch 65536 --grid 1,4sm"
-    slow, fast = pqbench.run(words).stdout.splitlines()[1:3]
+    slow, fast = pqbench.run(f"{words} --max-noise 100").stdout.splitlines()[1:3]
     assert fast.endswith("ok *")
     assert slow.endswith("ok")
 

@@ -47,7 +47,11 @@ def test_each_fault_of_a_plugin_costs_only_its_own_row(faulty):
         "hangs": ("failed", "it hung: no progress for 1 s (--hang-limit)"),
         "fails": ("failed", "the plug-in gave status 2"),
         "declines": ("unsupported", "the plug-in says: not today"),
-        "spoils-last-item": ("incorrect", "item 8: output is wrong at byte 15"),
+        "spoils-last-item": (
+            "incorrect",
+            "item 8: output is wrong at byte 15: expected 48, got 49; "
+            "1 of 9 items and 1 byte differ, none left unwritten",
+        ),
         "overruns-scratch": ("incorrect", "a stray write to byte 1 past the end of scratch memory"),
         "good": ("ok", None),
         "by-item": ("ok", None),
@@ -109,8 +113,8 @@ def test_a_plugin_with_no_key_check_is_measured_only_if_it_says_so(pqbench):
     assert (rows["admits"]["kat"], rows["admits"]["items_verified"]) == ("passed", 30)
 
     table = pqbench.run(f"sweep {UNCHECKED} --method admits --keys * --batch 3 --timeout 0").stdout
-    assert table.count("ok [1]") == 2
-    assert "[1] it does not make the standard's check of the key" in table
+    assert table.count("ok [1] [2]") == 2  # The first is for its one sample.
+    assert "[2] it does not make the standard's check of the key" in table
 
 
 def test_openssl_agrees_with_the_reference(pqbench, openssl):

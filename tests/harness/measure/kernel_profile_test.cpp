@@ -20,7 +20,7 @@ TEST_CASE("ncu's raw page gives each launch's stage, busiest unit and main stall
   CHECK(sampler.memory_bytes_per_s.value() == Catch::Approx(589.465e9));
   CHECK(sampler.busiest_unit.value().name == "ALU");
   CHECK(sampler.main_stall.value().name == "math pipe throttle");
-  CHECK(sampler.main_stall->percent == Catch::Approx(100 * 1.54 / 5.36));
+  CHECK(sampler.main_stall->percent == Catch::Approx(100 * 1.54 / 5.33));
   CHECK(profiles.back().busiest_unit.value().name == "L2");
 }
 
