@@ -1,6 +1,7 @@
 #include "runtime/streams.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace pqbench {
 namespace {
@@ -37,13 +38,29 @@ void queue_overlapping_slices(const Plan& plan, Streams& streams) {
   join(streams, used);
 }
 
+/// The branches' first kernels race to the SMs, and a block that has started is never moved. One
+/// with a thread to each sponge keeps its SMs for long, so it is queued after the trunk's.
+std::vector<size_t> queueing_order(const Plan& plan, const Schedule& schedule) {
+  std::vector<size_t> order(schedule.stages.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto is_first = [&](size_t stage) { return plan.stages()[stage].after.empty(); };
+  for (size_t i = 0; i + 1 < order.size(); ++i) {
+    const StageSchedule& side = schedule.stages[i];
+    if (is_first(i) && is_first(i + 1) && side.branch != 0 && side.mapping == Mapping::thread &&
+        schedule.stages[i + 1].branch == 0) {
+      std::swap(order[i], order[i + 1]);
+    }
+  }
+  return order;
+}
+
 /// Every dependency that crosses branches gets a mark, so any choice of branches is safe.
 void queue_branches(const Plan& plan, const Schedule& schedule, Streams& streams) {
   const std::vector<StageSchedule>& scheduled = schedule.stages;
   const size_t used = std::ranges::max_element(scheduled, {}, &StageSchedule::branch)->branch + 1;
   streams.queue(callers_stream, {Step::Kind::copies_in});
   fork(streams, used);
-  for (size_t stage = 0; stage < scheduled.size(); ++stage) {
+  for (const size_t stage : queueing_order(plan, schedule)) {
     const size_t stream = scheduled[stage].branch;
     for (const size_t earlier : plan.stages()[stage].after) {
       if (scheduled[earlier].branch != stream) {
