@@ -19,8 +19,8 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A kernel's value left the range that its source asserts. Only the emulator looks.
-struct RangeError : std::runtime_error {
+/// A kernel broke a rule that only the emulator checks: a range, a declared write, or a barrier.
+struct KernelFault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 

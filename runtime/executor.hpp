@@ -81,7 +81,7 @@ class Executor : public DeviceModel {
 /// if it is unusable.
 std::unique_ptr<Executor> make_cuda_executor(unsigned index);
 
-/// For the `emulator` or `cpu` back end. The emulator's `enqueue` throws RangeError, after all the
+/// For the `emulator` or `cpu` back end. The emulator's `enqueue` throws KernelFault, after all the
 /// stages have run, if one broke an assertion, lacks a `sync_warp`, or wrote what it did not
 /// declare. Throws DeviceError if the build has no emulator.
 std::unique_ptr<Executor> make_host_executor(Backend backend);

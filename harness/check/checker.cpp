@@ -67,7 +67,7 @@ std::optional<std::string> Checker::run(const Schedule& schedule) {
   std::optional<std::string> out_of_range;
   try {
     executor.enqueue(plan_, schedule, bindings_, workspace_, device_.stream());
-  } catch (const RangeError& error) {
+  } catch (const KernelFault& error) {
     out_of_range = error.what();
   }
   device_.wait();
@@ -105,16 +105,12 @@ void Checker::start_check() {
   device_.compare(regions);
 }
 
-std::optional<std::string> Checker::finish_check() const {
+std::optional<std::string> Checker::find_fault() {
+  start_check();
   if (const auto mismatch = device_.first_mismatch()) {
     return describe(watched_[mismatch->region], mismatch->offset);
   }
   return std::nullopt;
-}
-
-std::optional<std::string> Checker::find_fault() {
-  start_check();
-  return finish_check();
 }
 
 void Checker::read_items(const Watched& buffer, size_t first, size_t last,
@@ -182,10 +178,8 @@ std::string Checker::describe_output(const Watched& output, size_t item) const {
     });
   });
   if (!first) {
-    return fmt::format(
-        "item {}: {} was written only after the timed window had closed, so some work was in "
-        "another stream, for which the given stream did not wait",
-        item, output.name);
+    return fmt::format("item {}: {} was still being written after the timed window had closed",
+                       item, output.name);
   }
   return fmt::format("item {}: {}; {}{}", item, *first, wrong.describe(batch_),
                      dump_ != nullptr ? dump_->write([&] { return read_wrong_item(item); }) : "");

@@ -40,11 +40,10 @@ class Checker {
   /// call's are the complement of the call's before, so no skipped byte can pass both runs.
   void poison();
   void restore_inputs();
+  /// The device's `first_mismatch` then says whether all was right at that point of the stream.
   void start_check();
-  /// The first wrong byte that `start_check` found in the outputs, the inputs or the guards.
-  [[nodiscard]] std::optional<std::string> finish_check() const;
 
-  /// Both halves of the check, once the device is idle.
+  /// Once the device is idle: the first wrong byte in the outputs, the inputs or the guards.
   [[nodiscard]] std::optional<std::string> find_fault();
 
   /// Whether every output is right already, whatever the stream still waits for.

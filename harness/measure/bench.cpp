@@ -213,15 +213,21 @@ void Bench::pass_known_answers(const Implementation& implementation, const Sched
 
 void Bench::time(const Implementation& implementation, Checker& checker, const Job& job,
                  Purpose purpose, Dump& dump, Measurement& measurement) {
-  TimedRuns runs(*device_, *timer_, checker, job, !settings_.warm);
+  const bool is_plugin = implementation.origin.is_plugin();
   const bool is_gpu = backend_ == Backend::cuda;
+  // A plug-in is promised two untimed calls on each batch.
+  const int warm_up_runs = purpose == Purpose::repeat && !is_plugin ? 1 : 2;
+  TimedRuns runs(*device_, *timer_, checker, job, !settings_.warm, warm_up_runs);
   std::optional<FreshInputs> fresh;
-  if (!implementation.is_reference()) {
+  if (is_plugin || (purpose == Purpose::measure && !implementation.is_reference())) {
     fresh.emplace(*device_, pool(*implementation.workload, Mixture::donor_count), job, random_);
   }
-  if (is_gpu && implementation.origin.is_plugin()) {
-    runs.require_work_in_window(*fresh);
-  }
+  const auto check_streams = [&] {
+    if (is_gpu && is_plugin) {
+      runs.require_work_in_window(*fresh);
+    }
+  };
+  check_streams();
   if (purpose == Purpose::profile) {
     runs.time_stages(measurement.stages);
     return runs.profile();
@@ -233,6 +239,9 @@ void Bench::time(const Implementation& implementation, Checker& checker, const J
     measurement.is_held = timer_->is_held();
     measurement.sm_clock_mhz = watch->median_mhz();
     measurement.throttled = watch->throttled();
+  }
+  if (timer_->is_held()) {
+    check_streams();
   }
   if (purpose == Purpose::repeat) {
     return;

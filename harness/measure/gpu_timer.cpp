@@ -90,8 +90,8 @@ class GpuTimer final : public Timer {
     return last_call_ns_;
   }
 
-  double time_ns(bool cold, const Bracket& bracket) override {
-    run(cold, bracket, [&] {
+  double time_ns(bool cold, const Preparation& prepare) override {
+    run(cold, prepare, [&] {
       marks_.start(1);
       launch();
       if (!is_held_) {
@@ -105,9 +105,9 @@ class GpuTimer final : public Timer {
   [[nodiscard]] bool is_held() const override { return is_held_; }
   void stop_holding() override { is_held_ = false; }
 
-  std::vector<double> step_times_ns(bool cold, const Bracket& bracket) override {
+  std::vector<double> step_times_ns(bool cold, const Preparation& prepare) override {
     StepMarks tracer(marks_);
-    run(cold, bracket, [&] {
+    run(cold, prepare, [&] {
       tracer.steps.clear();
       marks_.start(job_->step_count() * job_->schedule.slices + job_->buffers.size());
       job_->enqueue(gpu_.executor(), stream_, &tracer);
@@ -165,25 +165,24 @@ class GpuTimer final : public Timer {
   }
 
   template <class Queue>
-  void run(bool cold, const Bracket& bracket, Queue queue) {
+  void run(bool cold, const Preparation& prepare, Queue queue) {
+    // Nothing is queued behind the last event: on an H100, that would add 0.6 us to the sample.
     // The host may be stalled once by chance. Three times running, it is waiting for the stream.
     for (int attempt = 0; is_held_ && attempt < 3; ++attempt) {
       Gate gate(gpu_, gate_flags_, patience_for(last_call_ns_));
-      bracket.before();
+      prepare();
       flush_if(cold);
       queue();
-      bracket.after();
       if (gate.open()) {
         return;
       }
       heartbeat();
     }
     is_held_ = false;
-    bracket.before();
+    prepare();
     flush_if(cold);
     gpu_.wait();
     queue();
-    bracket.after();
     gpu_.wait();
   }
 

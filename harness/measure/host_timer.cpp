@@ -36,18 +36,15 @@ class HostTimer final : public Timer {
     return nanoseconds_since(start);
   }
 
-  double time_ns(bool cold, const Bracket& bracket) override {
-    bracket.before();
-    const double elapsed_ns = call_ns(cold);
-    bracket.after();
-    return elapsed_ns;
+  double time_ns(bool cold, const Preparation& prepare) override {
+    prepare();
+    return call_ns(cold);
   }
 
-  std::vector<double> step_times_ns(bool /*cold*/, const Bracket& bracket) override {
+  std::vector<double> step_times_ns(bool /*cold*/, const Preparation& prepare) override {
     StepClock clock(job_->step_count());
-    bracket.before();
+    prepare();
     job_->enqueue(host_.executor(), host_.stream(), &clock);
-    bracket.after();
     return clock.times_ns;
   }
 

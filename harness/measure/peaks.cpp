@@ -85,7 +85,7 @@ class PeakMeter {
     timer_->load(job);
     timer_->call_ns(/*cold=*/false);
     return best_rate(work_in_item * static_cast<double>(count),
-                     [&] { return timer_->time_ns(/*cold=*/false, {}); });
+                     [&] { return timer_->time_ns(/*cold=*/false, [] {}); });
   }
 
   Device& gpu_;

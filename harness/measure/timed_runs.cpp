@@ -14,8 +14,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr int warm_up_runs = 2;
-
 /// Runs with an event between stages. They are apart from the samples, since events cost time.
 constexpr int stage_runs = 3;
 
@@ -42,13 +40,14 @@ void throw_if(const std::optional<std::string>& fault) {
   }
 }
 
-TimedRuns::TimedRuns(Device& device, Timer& timer, Checker& checker, const Job& job, bool cold)
+TimedRuns::TimedRuns(Device& device, Timer& timer, Checker& checker, const Job& job, bool cold,
+                     int warm_up_runs)
     : device_(device),
       timer_(timer),
       checker_(checker),
       job_(job),
       cold_(cold),
-      checks_{[&checker] { checker.poison(); }, [&checker] { checker.start_check(); }} {
+      poison_([&checker] { checker.poison(); }) {
   timer.load(job);
   for (int run = 0; run < warm_up_runs; ++run) {
     warm_up_ns_ = call_ns(/*cold=*/false);
@@ -70,9 +69,9 @@ double TimedRuns::call_ns(bool cold) {
 }
 
 double TimedRuns::sample_ns() {
-  const double elapsed_ns = timer_.time_ns(cold_, checks_);
+  const double elapsed_ns = timer_.time_ns(cold_, poison_);
   heartbeat();
-  throw_if(checker_.finish_check());
+  throw_if(checker_.find_fault());
   return elapsed_ns;
 }
 
@@ -82,9 +81,7 @@ void TimedRuns::require_work_in_window(FreshInputs& decoys) {
     timer_.stop_holding();
   } else if (use == StreamUse::escapes) {
     // One that is simply wrong on a later run fails the probe too, and should be told so.
-    for (int run = 0; run < warm_up_runs; ++run) {
-      call_ns(/*cold=*/false);
-    }
+    call_ns(/*cold=*/false);
     throw WrongOutput(
         "some of its work runs in another stream, outside the timed window: launch it in the "
         "batch's stream, or fork and join that stream with events, or wait for the work");
@@ -107,7 +104,7 @@ void TimedRuns::require_same_time_on(FreshInputs& fresh, const Samples& samples,
   double least_ratio = INFINITY;
   for (int run = 0; run < fresh_runs; ++run) {
     fresh.write();
-    const double fresh_ns = timer_.time_ns(cold_, {.before = checks_.before});
+    const double fresh_ns = timer_.time_ns(cold_, poison_);
     throw_if(fresh.find_fault(dump));
     checker_.restore_inputs();
     if (fresh_ns <= honest_bound_ns(samples.quantile_ns(0.75), timer_.is_held())) {
@@ -139,9 +136,9 @@ void TimedRuns::time_stages(std::vector<StageMeasurement>& stages) {
   const size_t first_step = stages.size() == job_.step_count() ? 0 : 1;
   std::vector<Samples> by_stage(stages.size());
   for (int run = 0; run < stage_runs; ++run) {
-    const std::vector<double> times_ns = timer_.step_times_ns(cold_, checks_);
+    const std::vector<double> times_ns = timer_.step_times_ns(cold_, poison_);
     heartbeat();
-    throw_if(checker_.finish_check());
+    throw_if(checker_.find_fault());
     for (size_t i = 0; i < stages.size(); ++i) {
       by_stage[i].add(times_ns.at(first_step + i));
     }

@@ -22,9 +22,10 @@ void throw_if(const std::optional<std::string>& fault);
 class TimedRuns {
  public:
   /// Loads the job into the timer, and warms it up.
-  TimedRuns(Device& device, Timer& timer, Checker& checker, const Job& job, bool cold);
+  TimedRuns(Device& device, Timer& timer, Checker& checker, const Job& job, bool cold,
+            int warm_up_runs);
 
-  /// For a plug-in on a GPU, before any sample.
+  /// For a plug-in on a GPU, before its samples and after them.
   void require_work_in_window(FreshInputs& decoys);
 
   /// `watch` may be null.
@@ -52,7 +53,7 @@ class TimedRuns {
   Checker& checker_;
   const Job& job_;
   bool cold_;
-  Bracket checks_;
+  Preparation poison_;
   double warm_up_ns_ = 0;
 };
 

@@ -12,12 +12,9 @@
 
 namespace pqbench {
 
-/// A caller's own work on either side of a timed run. It is queued in the stream with the run, and
-/// must not wait for the device.
-struct Bracket {
-  std::function<void()> before = [] {};
-  std::function<void()> after = [] {};
-};
+/// A caller's own work before a timed run. It is queued in the stream with the run, and must not
+/// wait for the device.
+using Preparation = std::function<void()>;
 
 /// Every call returns with the device idle.
 class Timer {
@@ -36,11 +33,11 @@ class Timer {
 
   /// The device's own time. A GPU's stream is held until the whole job is queued. If the job cannot
   /// be held, because it waits for its own work, then the time runs until the GPU is idle.
-  virtual double time_ns(bool cold, const Bracket& bracket) = 0;
+  virtual double time_ns(bool cold, const Preparation& prepare) = 0;
 
   /// Likewise, with nothing overlapping: the time of each of the Tracer's steps, summed over the
   /// slices.
-  virtual std::vector<double> step_times_ns(bool cold, const Bracket& bracket) = 0;
+  virtual std::vector<double> step_times_ns(bool cold, const Preparation& prepare) = 0;
 
   /// Whether every time of this job so far has left out the host's.
   [[nodiscard]] virtual bool is_held() const = 0;

@@ -67,7 +67,7 @@ class EmulatedExecutor final : public HostExecutor {
       }
     }
     if (fault_) {
-      throw RangeError(*fault_);
+      throw KernelFault(*fault_);
     }
   }
 
