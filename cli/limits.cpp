@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
-#include "harness/measure/peaks.hpp"
+#include "harness/measure/limits/peaks.hpp"
 
 namespace pqbench::cli {
 

@@ -7,8 +7,8 @@
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
-#include "harness/measure/kernel_profile.hpp"
-#include "harness/measure/profiler.hpp"
+#include "harness/measure/profile/kernel_profile.hpp"
+#include "harness/measure/profile/profiler.hpp"
 #include "harness/measure/sweep.hpp"
 
 namespace pqbench::cli {

@@ -8,7 +8,7 @@
 #include "harness/check/checker.hpp"
 #include "harness/measure/measurement.hpp"
 #include "harness/measure/sensors.hpp"
-#include "harness/measure/timer.hpp"
+#include "harness/measure/timer/timer.hpp"
 #include "harness/select/configurations.hpp"
 #include "kat/known_answers.hpp"
 

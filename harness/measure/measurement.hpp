@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/measure/peaks.hpp"
+#include "harness/measure/limits/peaks.hpp"
 #include "harness/measure/samples.hpp"
 #include "runtime/schedule.hpp"
 

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "base/parallel.hpp"
-#include "harness/measure/gate.hpp"
+#include "harness/measure/timer/gate.hpp"
 #include "runtime/cuda/handles.hpp"
 
 namespace pqbench {

@@ -7,7 +7,7 @@
 #include "harness/check/fresh_inputs.hpp"
 #include "harness/measure/gpu_state.hpp"
 #include "harness/measure/measurement.hpp"
-#include "harness/measure/timer.hpp"
+#include "harness/measure/timer/timer.hpp"
 
 namespace pqbench {
 

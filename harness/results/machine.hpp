@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/json.hpp"
-#include "harness/measure/peaks.hpp"
+#include "harness/measure/limits/peaks.hpp"
 #include "harness/select/settings.hpp"
 
 namespace pqbench {

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "harness/measure/gpu_state.hpp"
-#include "harness/measure/peaks.hpp"
+#include "harness/measure/limits/peaks.hpp"
 #include "harness/select/configurations.hpp"
 
 namespace pqbench {

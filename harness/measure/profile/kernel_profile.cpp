@@ -1,4 +1,4 @@
-#include "harness/measure/kernel_profile.hpp"
+#include "harness/measure/profile/kernel_profile.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,11 @@
-#include "harness/measure/peaks.hpp"
+#include "harness/measure/limits/peaks.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "harness/measure/peak_kernels.hpp"
-#include "harness/measure/timer.hpp"
+#include "harness/measure/limits/peak_kernels.hpp"
+#include "harness/measure/timer/timer.hpp"
 #include "runtime/cuda/handles.hpp"
 #include "runtime/rules.hpp"
 

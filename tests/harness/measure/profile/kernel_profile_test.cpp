@@ -1,4 +1,4 @@
-#include "harness/measure/kernel_profile.hpp"
+#include "harness/measure/profile/kernel_profile.hpp"
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>

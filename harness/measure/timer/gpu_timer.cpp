@@ -2,8 +2,8 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include "base/parallel.hpp"
-#include "harness/measure/gate.hpp"
-#include "harness/measure/timer.hpp"
+#include "harness/measure/timer/gate.hpp"
+#include "harness/measure/timer/timer.hpp"
 #include "runtime/cuda/handles.hpp"
 
 namespace pqbench {

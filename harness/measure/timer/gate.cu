@@ -4,7 +4,7 @@
 #include <cuda/std/chrono>
 #include <thread>
 
-#include "harness/measure/gate.hpp"
+#include "harness/measure/timer/gate.hpp"
 #include "runtime/cuda/handles.hpp"
 
 namespace pqbench {

@@ -1,4 +1,4 @@
-#include "harness/measure/profiler.hpp"
+#include "harness/measure/profile/profiler.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

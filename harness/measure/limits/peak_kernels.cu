@@ -1,4 +1,4 @@
-#include "harness/measure/peak_kernels.hpp"
+#include "harness/measure/limits/peak_kernels.hpp"
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include <chrono>
 
-#include "harness/measure/timer.hpp"
+#include "harness/measure/timer/timer.hpp"
 
 namespace pqbench {
 namespace {
