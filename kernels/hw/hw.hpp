@@ -128,18 +128,19 @@ PQ_DEVICE void for_each_by_warp(size_t count, Work work) {
 
 /// The same, but all warps of a block make as many calls, so that `work` may use block barriers.
 /// Spare warps repeat the last i, and store the same. A `work` that reads what it stores must leave
-/// that to the item's own warp, and so takes a second argument: whether this warp is spare.
+/// that to the item's own warp, as `is_spare` tells.
 template <class Work>
 PQ_DEVICE void for_each_in_step(size_t count, Work work) {
   const size_t step = size_t{grid_blocks()} * block_warps();
   for (size_t first = size_t{block_index()} * block_warps(); first < count; first += step) {
     const size_t index = first + warp_index();
-    if constexpr (requires { work(index, true); }) {
-      work(index < count ? index : count - 1, index >= count);
-    } else {
-      work(index < count ? index : count - 1);
-    }
+    work(index < count ? index : count - 1);
   }
+}
+
+/// Whether this warp only repeats the item. Working it out anew saves a register.
+PQ_DEVICE bool is_spare(size_t index, size_t count) {
+  return index + 1 == count && index % block_warps() != warp_index();
 }
 
 }  // namespace pqbench::PQ_TARGET::hw

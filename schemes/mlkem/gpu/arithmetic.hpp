@@ -73,7 +73,7 @@ class Pke {
     static Writes writes(const Args& args) { return {args.key}; }
 
     static PQ_DEVICE void run(const Args& args) {
-      hw::for_each_in_step(args.count, [&](size_t index, bool is_spare) {
+      hw::for_each_in_step(args.count, [&](size_t index) {
         const uint32_t* ct = hw::prefetched_item<sizes_for(k).ct_bytes()>(args.ct, index);
         uint32_t difference = 0;
         encrypt(
@@ -81,7 +81,8 @@ class Pke {
             [&](unsigned at, uint32_t word) { difference |= word ^ hw::load(ct + at); });
         // The key is changed in place, so a spare warp would race with the item's own.
         reject_if_different(difference, hw::item<uint32_t>(args.key, index),
-                            hw::item<uint32_t>(args.rejection, index), is_spare ? 0 : seed_words);
+                            hw::item<uint32_t>(args.rejection, index),
+                            hw::is_spare(index, args.count) ? 0 : seed_words);
       });
     }
   };
