@@ -191,9 +191,9 @@ struct AddInPlace {
   };
 
   static void run(const Args& args) {
-    hw::for_each_in_step(args.count, [&](size_t index, bool is_spare) {
+    hw::for_each_in_step(args.count, [&](size_t index) {
       hw::sync_block();
-      if (hw::lane() == 0 && !is_spare) {
+      if (hw::lane() == 0 && !hw::is_spare(index, args.count)) {
         *hw::item<uint32_t>(args.output, index) += *hw::item<uint32_t>(args.input, index) + 1;
       }
     });
