@@ -21,6 +21,7 @@ dependencies:
   - catch2=3.16.0
   - libboost-devel=1.91.0
   - openssl=3.6.5
+  - zlib=1.3.2
   # Plots
   - python=3.11
   - pandas=3.0.6
@@ -28,6 +29,7 @@ dependencies:
   # Tests and linters
   - pytest=9.1.1
   - jsonschema=4.26.0
+  - selenium=4.51.0
   - clang=22.1.0
   - clang-tools=22.1.0
   - ruff=0.16.9
