@@ -49,7 +49,7 @@ def up_to_date(row: Row, record: dict[str, Any], max_noise: float | None) -> Row
         changes["coins_bytes"] = ntru_coins_bytes(row)
     if "doubts" not in record and row.is_timed:
         changes["doubts"] = doubts_of(row, max_noise)
-    return replace(row, **changes, **without_false_limit(row))
+    return replace(row, **changes | without_false_limit(row))
 
 
 def ntru_coins_bytes(row: Row) -> int | None:
