@@ -25,6 +25,8 @@ NTRU_FURTHER_BYTES = {"encaps": 0, "keygen": 32}
 FEWEST_SAMPLES = 10
 LIMIT_TOLERANCE = 1.25
 DEFAULT_MAX_NOISE = 1.0
+#: None of these peaks is what AES or SHA-2 waits for.
+LOOSE_BOUNDS = ("keccak", "memory", "integer", "dp2a", "tensor")
 
 
 def add_missing_stage_kinds(rows: object) -> None:
@@ -76,7 +78,7 @@ def doubts_of(row: Row, max_noise: float | None) -> tuple[str, ...]:
 def without_false_limit(row: Row) -> dict[str, None]:
     """Older files have limits that leave out AES or SHA-2, or that reads alone can pass."""
     has_uncounted_work = row.scheme.startswith("lac-") or row.scheme.endswith("-aes")
-    if has_uncounted_work and row.op in KEM_OPS and row.bound != "copy":
+    if has_uncounted_work and row.op in KEM_OPS and row.bound in LOOSE_BOUNDS:
         return {"limit_ops_per_s": None, "bound": None}
     if row.bound == "memory" and 1 < (row.share_of_limit or 0) <= LIMIT_TOLERANCE:
         return {"limit_ops_per_s": None}
