@@ -1,4 +1,5 @@
 # The toolchain and libraries that scripts/setup installs into .env. All from conda-forge.
+# scripts/environment.sh adds the host's sysroot, and takes CUDA 12.9 beside a driver of CUDA 12.
 name: pqbench
 channels:
   - conda-forge
@@ -11,7 +12,6 @@ dependencies:
   - cuda-nvtx-dev=13.0.85
   - cuda-profiler-api=13.0.85
   - gxx=14.3
-  - sysroot_linux-64=2.28  # an old glibc, so that the executable travels
   - cmake=4.4.4
   - ninja=1.13.2
   # C++ libraries
