@@ -1,19 +1,6 @@
-# Chooses the GPU architectures, and builds kernel sources for the GPU and for the emulator.
-#
-# Unless CMAKE_CUDA_ARCHITECTURES says otherwise, the build is for the local GPUs. With none it is
-# for sm_90 with compute_80 PTX, which the driver compiles for any other GPU from sm_80 on.
+# Builds kernel sources for the GPU and for the emulator.
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-    OUTPUT_VARIABLE capabilities RESULT_VARIABLE no_gpu ERROR_QUIET)
-  string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
-  if(no_gpu OR NOT capabilities)
-    set(CMAKE_CUDA_ARCHITECTURES OFF)
-  else()
-    list(REMOVE_DUPLICATES capabilities)
-    string(REPLACE "." "" CMAKE_CUDA_ARCHITECTURES "${capabilities}")
-  endif()
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/architectures.cmake)
 
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
@@ -23,15 +10,8 @@ set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 
 # At its usual level, ptxas lifts loads until it runs out of registers, and then spills a few.
-set(cuda_flags --expt-relaxed-constexpr -lineinfo --ptxas-options=--register-usage-level=2)
-if(CMAKE_CUDA_ARCHITECTURES)
-  list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9].*)" "sm_\\1" OUTPUT_VARIABLE architectures)
-  list(JOIN architectures " " architectures)
-else()
-  # One pass of the front end serves both, which halves the build.
-  list(APPEND cuda_flags "--generate-code=arch=compute_80,code=[sm_90,compute_80]")
-  set(architectures "sm_90 compute_80")
-endif()
+set(cuda_flags --expt-relaxed-constexpr -lineinfo --ptxas-options=--register-usage-level=2
+  ${architecture_flags})
 
 # Nothing names a registration, so a linker would drop it from an archive. These objects go into
 # every program that links the target, at any remove.
