@@ -29,6 +29,7 @@ struct alignas(4 * count) Words {
 }  // namespace pqbench::PQ_TARGET::hw
 
 #ifdef __CUDACC__
+#include "kernels/hw/cuda/mma.hpp"
 #include "kernels/hw/cuda/primitives.hpp"
 #else
 #include "kernels/hw/emulated/primitives.hpp"

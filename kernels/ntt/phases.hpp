@@ -26,7 +26,6 @@ struct PlainLayout {
 /// What the methods that hold a polynomial as a tile have in common.
 struct Method : NttDefaults {
   static constexpr Unit unit = Unit::int8_tensor;
-  static constexpr unsigned min_architecture = 80;
   static constexpr bool reduces_fully = true;
   using Plain = PlainLayout;
   using Transformed = Runs<2>;

@@ -78,7 +78,6 @@ using Columns = std::array<std::array<hw::Fragment<2>, 2>, steps>;
 
 struct Scanning : NttDefaults {
   static constexpr Unit unit = Unit::int8_tensor;
-  static constexpr unsigned min_architecture = 80;
   static constexpr size_t shared_bytes = sizeof(scanning::Shared);
   static constexpr unsigned group = scanning::max_polys;
   static constexpr unsigned max_block = 512;

@@ -137,7 +137,6 @@ class Product {
 
 struct ThreePhaseWmma : NttDefaults {
   static constexpr Unit unit = Unit::int8_tensor;
-  static constexpr unsigned min_architecture = 80;
   static constexpr size_t shared_bytes = sizeof(through_memory::Shared);
   static constexpr bool reduces_fully = true;
   using Plain = Runs<2>;

@@ -177,7 +177,7 @@ struct Dp2a {
 /// and so on.
 struct Tensor {
   static constexpr Unit unit = Unit::int8_tensor;
-  static constexpr unsigned min_architecture = 80;
+  static constexpr unsigned min_architecture = 75;
 
   struct Secret : ByteSecret {
     PQ_DEVICE void store(const SmallColumn& column) {

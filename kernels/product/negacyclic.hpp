@@ -171,7 +171,7 @@ struct Dp2a {
 /// are aligned windows of a, read from shared memory as two limbs.
 struct Tensor {
   static constexpr Unit unit = Unit::int8_tensor;
-  static constexpr unsigned min_architecture = 80;
+  static constexpr unsigned min_architecture = 75;
   static constexpr unsigned steps = degree / 32;
 
   /// The Toeplitz matrix takes 32 registers, and each row 8 more and its loads.

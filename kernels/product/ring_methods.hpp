@@ -79,7 +79,7 @@ struct Tensor {
   using Poly = R::Poly;
   static constexpr unsigned depth = 32;
   static constexpr unsigned steps = divide_up(R::n, depth);
-  static constexpr unsigned min_architecture = 80;
+  static constexpr unsigned min_architecture = 75;
   static_assert(int64_t{255} * 128 * R::n <= INT32_MAX, "the sums must be exact");
 
   /// Two periods of a. What follows them meets only zeros, or makes junk coefficients.

@@ -32,9 +32,7 @@ struct Permutations {
 /// Independent chains of one instruction, enough to hide its latency.
 template <Unit unit>
 struct Products {
-  static constexpr bool is_tensor = unit == Unit::int8_tensor || unit == Unit::fp16_tensor;
-  static constexpr KernelTraits traits{.default_block = 128,
-                                       .min_architecture = is_tensor ? 80 : 75};
+  static constexpr KernelTraits traits{.default_block = 128};
   static constexpr unsigned chains = 8;
   static constexpr unsigned links = 16;
   /// A thread's share of what one instruction does.

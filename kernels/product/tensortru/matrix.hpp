@@ -32,7 +32,7 @@ struct ExpandArgs {
 template <class Cores>
 struct Expand {
   static constexpr KernelTraits traits{
-      .max_block = 256, .min_architecture = 80, .unit = Unit::memory};
+      .max_block = 256, .unit = Unit::memory};
   using Args = ExpandArgs;
 
   /// What coefficient k of an item adds to coefficient i of its product.
@@ -100,7 +100,6 @@ struct Multiply {
   static constexpr KernelTraits traits{.default_block = 2 * row_tiles * warp_size,
                                        .max_block = 256,
                                        .block_multiple = row_tiles * warp_size,
-                                       .min_architecture = 80,
                                        .passes = 64,
                                        .unit = Cores::unit};
   using Args = MultiplyArgs;

@@ -12,7 +12,7 @@ struct Probe {
   struct alignas(32) Shared {
     std::array<int32_t, 256> sums;
   };
-  static constexpr KernelTraits traits{.min_architecture = 80, .shared_per_warp = sizeof(Shared)};
+  static constexpr KernelTraits traits{.shared_per_warp = sizeof(Shared)};
   using Args = ProbeArgs;
   using Result = hw::Fragment<ProbeArgs::output_words>;
 
