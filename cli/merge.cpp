@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/host_memory.hpp"
+#include "base/host.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "harness/measure/sweep.hpp"

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "base/errors.hpp"
-#include "base/host_memory.hpp"
+#include "base/host.hpp"
 #include "base/parallel.hpp"
 
 namespace pqbench {

@@ -5,7 +5,7 @@
 #include <new>
 
 #include "base/errors.hpp"
-#include "base/host_memory.hpp"
+#include "base/host.hpp"
 #include "base/parallel.hpp"
 #include "harness/check/device.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/host_memory.hpp"
+#include "base/host.hpp"
 #include "harness/check/replay.hpp"
 #include "harness/measure/counts.hpp"
 #include "harness/measure/timed_runs.hpp"

@@ -1,4 +1,4 @@
-#include "base/host_memory.hpp"
+#include "base/host.hpp"
 
 #include <unistd.h>
 
