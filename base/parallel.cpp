@@ -5,11 +5,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <climits>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <new>
 #include <thread>
 #include <vector>
+
+#include "base/host.hpp"
 
 namespace pqbench {
 namespace {
@@ -29,11 +33,12 @@ std::atomic<uint64_t>& beat_counter() {
 }  // namespace
 
 unsigned cpu_threads() {
+  static const unsigned quota = cpu_quota().value_or(UINT_MAX);
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    return CPU_COUNT(&allowed);
-  }
-  return std::max(1U, std::thread::hardware_concurrency());
+  const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                             ? CPU_COUNT(&allowed)
+                             : std::thread::hardware_concurrency();
+  return std::clamp(cores, 1U, quota);
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
@@ -72,6 +77,19 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
 }
 
 void heartbeat() { beat_counter().fetch_add(1, std::memory_order_relaxed); }
+
+std::jthread keep_beating(std::chrono::seconds longest) {
+  return std::jthread([longest](const std::stop_token& stop) {
+    const auto end = std::chrono::steady_clock::now() + longest;
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any pause;
+    while (!stop.stop_requested() && std::chrono::steady_clock::now() < end) {
+      heartbeat();
+      pause.wait_for(lock, stop, std::chrono::milliseconds(50), [] { return false; });
+    }
+  });
+}
 
 uint64_t heartbeats() { return beat_counter().load(std::memory_order_relaxed); }
 

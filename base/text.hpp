@@ -27,6 +27,10 @@ struct TextFile {
 };
 
 std::string_view trim(std::string_view text);
+
+/// As one word of a command.
+std::string shell_quoted(const std::string& word);
+
 std::string to_hex(ByteView bytes);
 
 /// Either case. Throws a UsageError that gives the cause alone.

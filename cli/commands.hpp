@@ -16,6 +16,8 @@ struct Arguments {
   std::optional<std::string> config;
   std::optional<std::string> output;
   std::optional<std::string> shard;
+  std::optional<std::string> budget;
+  std::optional<std::string> rules_of;
   std::vector<std::string> files;
   std::vector<std::string> plugins;
   std::vector<std::string> ncu_options;
@@ -28,6 +30,7 @@ struct Arguments {
 };
 
 Exit sweep(const Arguments& arguments);
+Exit tune(const Arguments& arguments);
 Exit verify(const Arguments& arguments);
 Exit profile(const Arguments& arguments);
 Exit limits(const Arguments& arguments);

@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/names.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "harness/plugins/library.hpp"
@@ -43,6 +44,15 @@ Examples:
   pqbench sweep --scheme ml-kem-768 --plugin ./mine.so --plugin openssl
   pqbench sweep --backend emulator --scheme mlkem768 --batch 7)";
 
+constexpr const char* tune_footer =
+    R"(For each workload and batch, it searches the methods and variants that the axes allow, and
+their slices, kernels, grids and blocks. It keeps what beats the rules in a second contest.
+
+Examples:
+  pqbench tune --scheme ml-kem-768 --op encaps --budget 10 -o tuned.json
+  pqbench sweep --scheme ml-kem-768 --op encaps --tuned tuned.json
+  pqbench tune --plugin ./mine.so --implementation mine -o mine.json)";
+
 constexpr const char* verify_footer = R"(Examples:
   pqbench verify --scheme 'ml-kem-*'
   pqbench verify PQCkemKAT_2400.rsp
@@ -68,7 +78,6 @@ class CommandLine {
   explicit CommandLine(std::vector<std::string> argv) {
     arguments_.argv = std::move(argv);
     app_.require_subcommand(1);
-    app_.footer(main_footer);
     app_.set_version_flag("--version", fmt::format("pqbench {}", build_info.version));
 
     CLI::App& sweeping =
@@ -88,6 +97,29 @@ class CommandLine {
         ->type_name("K/N");
     sweeping.add_flag("--dry-run", arguments_.dry_run, "Print the configurations, and run nothing");
     add_axes_and_settings(sweeping, Setting::From::sweep);
+
+    CLI::App& tuning =
+        add("tune", "Search for the fastest variants and schedules", tune, tune_footer);
+    tuning.add_option("--config", arguments_.config, "A JSON file, or a preset: " + preset_names())
+        ->type_name("FILE|PRESET");
+    tuning.add_option("-o,--output", arguments_.output, "The file of schedules")
+        ->type_name("FILE")
+        ->required();
+    tuning.add_flag("--force", arguments_.force, "Overwrite an existing file");
+    tuning
+        .add_option("--budget", arguments_.budget,
+                    "The time for it all (default: 10 for each workload and batch)")
+        ->type_name("SECONDS");
+    tuning
+        .add_option(
+            "--rules-of", arguments_.rules_of,
+            "Start from the rules for another generation, such as sm_75, to test the search")
+        ->type_name("NAME");
+    add_axes_and_settings(tuning, Setting::From::profile);
+    for (const char* chosen :
+         {"--grid", "--block", "--param", "--slices", "--path", "--tuned", "--arch"}) {
+      tuning.get_option(chosen)->group("");  // Hidden, and refused with a reason.
+    }
 
     CLI::App& verifying =
         add("verify", "Check implementations against known answers", verify, verify_footer);
@@ -155,7 +187,7 @@ class CommandLine {
   Exit run() {
     const std::vector<std::string>& argv = arguments_.argv;
     if (argv.size() < 2) {
-      print_aside(app_.help());
+      print_aside(help());
       return Exit::usage;
     }
     const auto command = commands_.find(argv[1]);
@@ -165,8 +197,11 @@ class CommandLine {
     reject_unknown_names();
     try {
       app_.parse(std::vector(argv.rbegin(), argv.rend() - 1));
-    } catch (const CLI::Success& help) {
-      app_.exit(help);
+    } catch (const CLI::CallForHelp&) {
+      print(help());
+      return Exit::ok;
+    } catch (const CLI::Success& version) {
+      app_.exit(version);
       return Exit::ok;
     } catch (const CLI::ParseError& error) {
       throw UsageError(fmt::format("{}; see --help", error.what()));
@@ -180,7 +215,15 @@ class CommandLine {
 
   CLI::App& add(const char* name, const char* summary, Command command, const char* footer) {
     commands_[name] = command;
-    return *app_.add_subcommand(name, summary)->footer(footer);
+    footers_[name] = footer;
+    return *app_.add_subcommand(name, summary);
+  }
+
+  /// CLI11 would reflow a footer, and break its commands and columns.
+  [[nodiscard]] std::string help() const {
+    const std::vector<CLI::App*> chosen = app_.get_subcommands();
+    return fmt::format("{}\n\n{}\n", trim(app_.help()),
+                       chosen.empty() ? main_footer : footers_.at(chosen.front()->get_name()));
   }
 
   /// A config file may name a plug-in's values, so it is read later, and its limit is not known.
@@ -223,6 +266,7 @@ class CommandLine {
     std::ranges::for_each(name_axes, add_axis);
     add_axis(implementation_axis);
     std::ranges::for_each(amount_axes, add_axis);
+    add_axis(parameter_axis);
     for (const Setting& setting : setting_table) {
       if (setting.from <= level) {
         add_flag(setting.name, setting.help, setting.value_name)->take_last()->group("Settings");
@@ -267,6 +311,7 @@ class CommandLine {
   CLI::App app_{"Sweeps, verifies and times GPU kernels for lattice KEMs.", "pqbench"};
   Arguments arguments_;
   std::map<std::string, Command> commands_;
+  std::map<std::string, const char*> footers_;
 };
 
 Exit report(const std::exception& error, Exit code) {

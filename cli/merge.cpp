@@ -51,8 +51,8 @@ Exit merge(const Arguments& arguments) {
   if (path == "-") {
     print(document_text(merged.document));
   } else {
-    write_result_file(path, arguments.force ? IfExists::overwrite : IfExists::refuse,
-                      merged.document);
+    write_whole_file(path, arguments.force ? IfExists::overwrite : IfExists::refuse,
+                     document_text(merged.document));
   }
   const Tally tally(merged.document["results"]);
   notice(fmt::format("{} from {} files{}", tally.summary(), arguments.files.size(),

@@ -16,7 +16,7 @@ namespace {
 
 Configuration only_configuration(const Request& request) {
   const std::vector<Configuration> selected =
-      announce_selection(request, Backend::cuda, Omitted::defaults);
+      announce_selection(request, Backend::cuda, std::nullopt);
   if (request.settings.backend.value_or(Backend::cuda) != Backend::cuda ||
       selected.front().implementation->backend != Backend::cuda) {
     throw UsageError("profile is for the cuda back end");
@@ -97,18 +97,22 @@ std::vector<std::string> inner_command(const Arguments& arguments, const Flags& 
 
 Exit profile(const Arguments& arguments) {
   Flags flags = arguments.flags;
-  if (arguments.ncu) {
-    flags.emplace("slices", "1");  // ncu runs one kernel at a time, so each should fill the GPU.
+  // ncu runs one kernel at a time, so each should fill the GPU.
+  if (arguments.ncu && !flags.contains("tuned")) {
+    flags.emplace("slices", "1");
   }
   Request request = make_request(std::nullopt, flags);
-  const Configuration configuration = only_configuration(request);
-  const Spec& spec = configuration.implementation->spec();
+  const Spec& spec = only_configuration(request).implementation->spec();
   const auto report = arguments.ncu
                           ? claim_ncu_report(arguments.output.value_or(spec.scheme + "-" + spec.op),
                                              arguments.force)
                           : std::filesystem::path();
   request.settings.backend = Backend::cuda;
-  announce_unsliced_grids({configuration}, request.settings, find_machine(request.settings));
+  const Machine machine = announce_machine(request.settings);
+  auto selected = expand(request, Backend::cuda, Omitted::defaults, gpu_memory_of(machine.device));
+  announce_tuning(selected, request.settings, machine);
+  announce_unsliced_grids(selected, request.settings, machine);
+  const Configuration& configuration = selected.front();
 
   // Without ncu first, so that a wrong output has its own exit code.
   const Exit code = run_once(configuration, request.settings);

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "harness/tune/tuned_file.hpp"
+
 namespace pqbench::cli {
 namespace {
 
@@ -14,9 +16,12 @@ constexpr size_t bar_width = 20;
 
 void announce_unsliced_grids(const std::vector<Configuration>& configurations,
                              const Settings& settings, const Machine& machine) {
-  const DeviceProperties device = machine.backend == Backend::cuda
-                                      ? gpu_properties(machine.device["sm_count"])
-                                      : emulator_properties();
+  DeviceProperties device = emulator_properties();
+  if (machine.backend == Backend::cuda) {
+    device = gpu_properties(machine.device["sm_count"]);
+  } else if (settings.generation != nullptr) {
+    device = settings.generation->properties();
+  }
   size_t unsliced = 0;
   size_t usual_slices = 1;
   for (const Configuration& configuration : configurations) {
@@ -69,9 +74,14 @@ void announce_omissions(const Request& request, const Chooser& chooser) {
 }
 
 std::vector<Configuration> announce_selection(const Request& request, Backend backend,
-                                              Omitted omitted) {
-  announce_omissions(request, {run_selector(backend), omitted});
-  return expand(request, backend, omitted);
+                                              std::optional<size_t> gpu_bytes) {
+  announce_omissions(request, {run_selector(backend), Omitted::defaults});
+  return expand(request, backend, Omitted::defaults, gpu_bytes);
+}
+
+void announce_tuning(std::vector<Configuration>& configurations, const Settings& settings,
+                     const Machine& machine) {
+  std::ranges::for_each(apply_tuning(configurations, settings, machine.device), notice);
 }
 
 Machine announce_machine(const Settings& settings, Survey survey) {
@@ -80,6 +90,11 @@ Machine announce_machine(const Settings& settings, Survey survey) {
     notice("NVML is missing or denied, so rows have no clock, throttling or energy");
   } else if (settings.energy && (machine.lacks_energy || machine.backend != Backend::cuda)) {
     notice("this device has no energy counter, so rows have no energy");
+  }
+  if (machine.runs_ptx) {
+    notice(
+        "this build has no machine code for this GPU, so the driver compiles its PTX: a kernel's "
+        "first use may take many seconds, which are not timed");
   }
   if (machine.fell_back) {
     notice(

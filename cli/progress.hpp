@@ -28,9 +28,13 @@ class Progress {
 /// A notice for each plug-in and value that selects nothing.
 void announce_omissions(const Request& request, const Chooser& chooser);
 
-/// `expand`, after those notices.
+/// `expand` with a sweep's defaults, after those notices.
 std::vector<Configuration> announce_selection(const Request& request, Backend backend,
-                                              Omitted omitted);
+                                              std::optional<size_t> gpu_bytes);
+
+/// `apply_tuning`, with its notices.
+void announce_tuning(std::vector<Configuration>& configurations, const Settings& settings,
+                     const Machine& machine);
 
 /// find_machine, with a notice if it fell back to the CPU.
 Machine announce_machine(const Settings& settings, Survey survey = Survey::brief);

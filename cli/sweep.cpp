@@ -32,8 +32,10 @@ Exit print_configurations(const Arguments& arguments, const Request& request,
   const std::optional<Json> earlier = earlier_run(arguments);
   std::optional<Backend> named = request.settings.backend;
   named = earlier && !named ? default_backend_of(*earlier) : named;
-  const Backend backend = named ? *named : announce_machine(request.settings).backend;
-  const std::vector<Configuration> whole = announce_selection(request, backend, Omitted::defaults);
+  const Machine machine = named ? Machine{*named, earlier ? (*earlier)["device"] : Json::object()}
+                                : announce_machine(request.settings);
+  const std::vector<Configuration> whole =
+      announce_selection(request, machine.backend, gpu_memory_of(machine.device));
   if (earlier) {
     check_resumable_elsewhere(*arguments.output, *earlier, request.settings, whole, shard);
   }
@@ -113,8 +115,9 @@ Exit sweep(const Arguments& arguments) {
     return print_configurations(arguments, request, shard);
   }
   const Machine machine = announce_machine(request.settings, Survey::full);
-  const std::vector<Configuration> whole =
-      announce_selection(request, machine.backend, Omitted::defaults);
+  std::vector<Configuration> whole =
+      announce_selection(request, machine.backend, gpu_memory_of(machine.device));
+  announce_tuning(whole, request.settings, machine);
 
   Json document = start_document(arguments.argv, request.settings, whole, shard, machine.device);
   const std::string path = result_path(arguments, document);

@@ -74,6 +74,7 @@ Json result_cells(const Json& row, bool is_best) {
   cells["batch"] = row["batch"];
   cells["grid"] = row["grid"].is_null() ? row["grid_requested"] : row["grid"];
   cells["block"] = row["block"].is_null() ? row["block_requested"] : row["block"];
+  cells["param"] = row.value("param", Json());
   cells["median"] = shown("median_ns", format_time);
   cells["noise"] = shown("noise", [](double percent) { return fmt::format("{:.1f} %", percent); });
   cells["ops/s"] = shown("ops_per_s", format_rate);
@@ -110,27 +111,6 @@ std::vector<std::string> remarks_on(const Json& row) {
   return remarks;
 }
 
-/// Moves the variant axes that have one value throughout out of the table, to keep it narrow.
-std::string take_common_axes(std::vector<Json>& table) {
-  std::string common;
-  for (const NameAxis& axis : std::span(name_axes).subspan(first_variant_axis)) {
-    std::set<std::string> values;
-    for (const Json& cells : table) {
-      if (!cells[axis.name].is_null()) {
-        values.insert(cell_text(cells[axis.name]));
-      }
-    }
-    if (values.size() == 1) {
-      common += fmt::format("{} {}={}", common.empty() ? "Where they apply:" : ",", axis.name,
-                            *values.begin());
-      for (Json& cells : table) {
-        cells.erase(axis.name);
-      }
-    }
-  }
-  return common.empty() ? common : common + "\n";
-}
-
 }  // namespace
 
 std::string format_table(const std::vector<Json>& rows) {
@@ -161,6 +141,26 @@ std::string format_table(const std::vector<Json>& rows) {
   return table;
 }
 
+std::string take_common_axes(std::vector<Json>& table) {
+  std::string common;
+  for (const NameAxis& axis : std::span(name_axes).subspan(first_variant_axis)) {
+    std::set<std::string> values;
+    for (const Json& cells : table) {
+      if (!cells[axis.name].is_null()) {
+        values.insert(cell_text(cells[axis.name]));
+      }
+    }
+    if (values.size() == 1) {
+      common += fmt::format("{} {}={}", common.empty() ? "Where they apply:" : ",", axis.name,
+                            *values.begin());
+      for (Json& cells : table) {
+        cells.erase(axis.name);
+      }
+    }
+  }
+  return common.empty() ? common : common + "\n";
+}
+
 void drop_own_name(std::vector<Json>& rows) {
   if (std::ranges::all_of(rows, is_ours)) {
     std::ranges::for_each(rows, [](Json& row) { row.erase("implementation"); });
@@ -186,7 +186,8 @@ std::string describe_row(const Json& row) {
       text += fmt::format(" {} {}", axis, cell_text(requested));
     }
   }
-  return text;
+  const Json parameters = row.value("param", Json());
+  return parameters.is_null() ? text : text + " " + cell_text(parameters);
 }
 
 std::string format_results(const Json& rows) {

@@ -3,6 +3,7 @@
 #
 # Unless CMAKE_CUDA_ARCHITECTURES says otherwise, the build is for the local GPUs.
 
+cmake_policy(VERSION 3.25)  # The tests run this file alone.
 set(oldest_architecture 75)
 
 # Such as 86;90, in ascending order.

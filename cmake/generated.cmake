@@ -1,22 +1,31 @@
-# Sources that CMake writes: the presets of configs/, and the facts of this build.
+# Sources that CMake writes: the JSON files of configs/, and the facts of this build.
 
-file(GLOB preset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.json)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preset_files})
-set(preset_entries "")
-foreach(path IN LISTS preset_files)
-  get_filename_component(name ${path} NAME_WE)
-  file(READ ${path} text)
-  string(APPEND preset_entries "      Preset{\"${name}\", R\"json(${text})json\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT generated/presets.cpp @ONLY CONTENT [[
-#include "harness/select/config.hpp"
+# Defines the function `name`, which gives the name and the text of each JSON file in the folder.
+function(build_in name folder header)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  list(LENGTH files count)
+  set(entries "")
+  foreach(path IN LISTS files)
+    get_filename_component(stem ${path} NAME_WLE)
+    file(READ ${path} text)
+    string(APPEND entries "      Preset{\"${stem}\", R\"json(${text})json\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT generated/${name}.cpp @ONLY CONTENT [[
+#include <array>
 
-std::span<const pqbench::Preset> pqbench::presets() {
-  static constexpr std::array all{
-@preset_entries@  };
+#include "@header@"
+
+std::span<const pqbench::Preset> pqbench::@name@() {
+  static const std::array<Preset, @count@> all{
+@entries@  };
   return all;
 }
 ]])
+endfunction()
+
+build_in(presets configs harness/select/config.hpp)
+build_in(built_in_tunings configs/tuned harness/tune/tuned_file.hpp)
 
 # The commit changes without a new configuration, so it is filled in at every build.
 string(TOLOWER ${has_emulator} emulator)
@@ -42,4 +51,5 @@ add_custom_target(pqbench_commit BYPRODUCTS ${build_info}
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_info}
           -P ${CMAKE_CURRENT_LIST_DIR}/stamp_commit.cmake)
 
-set(generated_sources ${PROJECT_BINARY_DIR}/generated/presets.cpp ${build_info})
+set(generated_sources ${PROJECT_BINARY_DIR}/generated/presets.cpp
+  ${PROJECT_BINARY_DIR}/generated/built_in_tunings.cpp ${build_info})

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "runtime/device_model.hpp"
+#include "runtime/generations.hpp"
 #include "runtime/schedule.hpp"
 #include "runtime/streams.hpp"
 
@@ -83,7 +84,9 @@ std::unique_ptr<Executor> make_cuda_executor(unsigned index);
 
 /// For the `emulator` or `cpu` back end. The emulator's `enqueue` throws KernelFault, after all the
 /// stages have run, if one broke an assertion, lacks a `sync_warp`, or wrote what it did not
-/// declare. Throws DeviceError if the build has no emulator.
-std::unique_ptr<Executor> make_host_executor(Backend backend);
+/// declare. Throws DeviceError if the build has no emulator. Given a generation, the emulator has
+/// that one's limits.
+std::unique_ptr<Executor> make_host_executor(Backend backend,
+                                             const Generation* generation = nullptr);
 
 }  // namespace pqbench

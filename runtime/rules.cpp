@@ -35,8 +35,18 @@ size_t slices_with_copies(const Spec& spec, size_t batch) {
                             1, most_copied_slices);
 }
 
-StageKernel choose_kernel(const Stage& stage, size_t slices, const DeviceProperties& device,
+bool fits(DeviceModel& device, const Kernel& kernel, unsigned block) {
+  try {
+    device.examine(kernel, block);
+    return true;
+  } catch (const Unsupported&) {
+    return false;
+  }
+}
+
+StageKernel choose_kernel(const Stage& stage, size_t slices, DeviceModel& model,
                           std::optional<Path> path) {
+  const DeviceProperties device = model.properties();
   const StageKernel& usual = stage.kernels.front();
   if (const StageKernel* by_warp = stage.find(Mapping::warp)) {
     const size_t sponges = usual.threads * std::min(slices, Plan::overlapping_slices);
@@ -44,22 +54,22 @@ StageKernel choose_kernel(const Stage& stage, size_t slices, const DevicePropert
     return (path ? path == Path::latency : has_few) ? *by_warp : usual;
   }
   const StageKernel* fine = stage.find(Mapping::fine);
-  return fine != nullptr && fine->most_threads <= device.threads_to_fill ? *fine : usual;
+  if (fine == nullptr) {
+    return usual;
+  }
+  const bool is_small = fine->most_threads <= device.threads_to_fill;
+  return is_small || !fits(model, usual.kernel, usual.kernel.traits.block_multiple) ? *fine : usual;
 }
 
-/// The default, or the largest smaller block whose shared memory the device has.
+/// The default, or the largest smaller block whose shared memory the device has. If there is none,
+/// the smallest, which will give its reason.
 unsigned usual_block(DeviceModel& device, const Kernel& kernel) {
   const KernelTraits& traits = kernel.traits;
-  for (unsigned block = traits.default_block; block > traits.block_multiple;
-       block -= traits.block_multiple) {
-    try {
-      device.examine(kernel, block);
-      return block;
-    } catch (const Unsupported&) {
-      continue;  // The smallest will give its reason.
-    }
+  unsigned block = traits.default_block;
+  while (block > traits.block_multiple && !fits(device, kernel, block)) {
+    block -= traits.block_multiple;
   }
-  return traits.block_multiple;
+  return block;
 }
 
 /// Enough blocks for one pass, but past a full device only as many as leave each its `passes`.
@@ -73,10 +83,8 @@ size_t usual_grid(const Stage& stage, const StageKernel& chosen, size_t block,
   return std::min({for_one_pass, std::max(resident_blocks, for_all_passes), max_grid});
 }
 
-Shape choose_shape(const Stage& stage, const StageKernel& chosen, size_t slices,
-                   DeviceModel& device, const Overrides& overrides) {
-  const size_t block =
-      stage.holds_method && overrides.block ? *overrides.block : usual_block(device, chosen.kernel);
+Shape shape_in_blocks_of(size_t block, const Stage& stage, const StageKernel& chosen, size_t slices,
+                         DeviceModel& device, const Overrides& overrides) {
   check_block(stage, chosen.kernel, block);
   const size_t resident = device.examine(chosen.kernel, block).resident_blocks;
   size_t grid = stage.holds_method && overrides.grid
@@ -89,37 +97,6 @@ Shape choose_shape(const Stage& stage, const StageKernel& chosen, size_t slices,
     throw Unsupported("a grid has at most " + std::to_string(max_grid) + " blocks");
   }
   return {static_cast<unsigned>(grid), static_cast<unsigned>(block)};
-}
-
-/// The longest chain of stages is the trunk, with the highest priority; of two as long, the one
-/// that is listed later. Any other stage continues the side branch that it waits for, or else takes
-/// the next.
-void choose_branches(std::span<const PlannedStage> stages, std::vector<StageSchedule>& schedule) {
-  const size_t none = stages.size();
-  std::vector<size_t> length(stages.size() + 1);
-  std::vector<size_t> previous(stages.size(), none);
-  size_t end = none;
-  for (size_t i = 0; i < stages.size(); ++i) {
-    for (const size_t earlier : stages[i].after) {
-      previous[i] = length[earlier] >= length[previous[i]] ? earlier : previous[i];
-    }
-    length[i] = length[previous[i]] + 1;
-    end = length[i] >= length[end] ? i : end;
-  }
-  std::vector<bool> is_trunk(stages.size());
-  for (size_t i = end; i != none; i = previous[i]) {
-    is_trunk[i] = true;
-  }
-
-  unsigned opened = 0;
-  for (size_t i = 0; i < stages.size(); ++i) {
-    if (is_trunk[i]) {
-      continue;
-    }
-    const bool continues = previous[i] != none && !is_trunk[previous[i]];
-    schedule[i].branch =
-        continues ? schedule[previous[i]].branch : 1 + opened++ % (Schedule::max_branches - 1);
-  }
 }
 
 }  // namespace
@@ -145,22 +122,62 @@ size_t choose_slices(const Spec& spec, size_t batch, bool has_copies,
   return is_large && spec.role == Role::protocol && !overrides.grid ? Plan::overlapping_slices : 1;
 }
 
+unsigned choose_grid(const Stage& stage, const StageKernel& kernel, unsigned block, size_t slices,
+                     DeviceModel& device) {
+  return shape_in_blocks_of(block, stage, kernel, slices, device, {}).grid;
+}
+
+/// The longest chain of stages is the trunk, with the highest priority; of two as long, the one
+/// that is listed later. Any other stage continues the side branch that it waits for, or else takes
+/// the next.
+void choose_branches(const Plan& plan, Schedule& schedule) {
+  const std::span<const PlannedStage> stages = plan.stages();
+  const size_t none = stages.size();
+  std::vector<size_t> length(stages.size() + 1);
+  std::vector<size_t> previous(stages.size(), none);
+  size_t end = none;
+  for (size_t i = 0; i < stages.size(); ++i) {
+    for (const size_t earlier : stages[i].after) {
+      previous[i] = length[earlier] >= length[previous[i]] ? earlier : previous[i];
+    }
+    length[i] = length[previous[i]] + 1;
+    end = length[i] >= length[end] ? i : end;
+  }
+  std::vector<bool> is_trunk(stages.size());
+  for (size_t i = end; i != none; i = previous[i]) {
+    is_trunk[i] = true;
+  }
+
+  unsigned opened = 0;
+  for (size_t i = 0; i < stages.size(); ++i) {
+    if (is_trunk[i]) {
+      continue;
+    }
+    const bool continues = previous[i] != none && !is_trunk[previous[i]];
+    schedule.stages[i].branch = continues ? schedule.stages[previous[i]].branch
+                                          : 1 + opened++ % (Schedule::max_branches - 1);
+  }
+}
+
 Schedule choose_schedule(const Plan& plan, DeviceModel& device, const Overrides& overrides) {
   const size_t slices = plan.slice_count();
   Schedule schedule{.slices = slices};
   size_t waves = 0;
   for (const Stage& stage : plan.stages()) {
-    const StageKernel chosen = choose_kernel(stage, slices, device.properties(), overrides.path);
+    const StageKernel chosen = choose_kernel(stage, slices, device, overrides.path);
     Shape shape;
     if (chosen.kernel.host_call == nullptr) {
-      shape = choose_shape(stage, chosen, slices, device, overrides);
+      const size_t block = stage.holds_method && overrides.block
+                               ? *overrides.block
+                               : usual_block(device, chosen.kernel);
+      shape = shape_in_blocks_of(block, stage, chosen, slices, device, overrides);
       const size_t resident = device.examine(chosen.kernel, shape.block).resident_blocks;
       waves = std::max(waves, shape.grid / resident);
     }
     schedule.stages.push_back({schedule_name(stage), chosen.mapping, shape});
   }
   if (slices == 1 && waves <= most_waves_with_branches) {
-    choose_branches(plan.stages(), schedule.stages);
+    choose_branches(plan, schedule);
   } else if (slices > 1) {
     // A slice of low priority would starve if slices took turns in the streams.
     schedule.is_staggered = slices <= Plan::overlapping_slices &&

@@ -30,6 +30,14 @@ size_t choose_slices(const Spec& spec, size_t batch, bool has_copies,
 /// Throws Unsupported for a launch shape that a stage cannot take.
 Schedule choose_schedule(const Plan& plan, DeviceModel& device, const Overrides& overrides = {});
 
+/// The grid that the rules would give one of a stage's kernels, in blocks of this size. Throws
+/// Unsupported if it cannot take those.
+unsigned choose_grid(const Stage& stage, const StageKernel& kernel, unsigned block, size_t slices,
+                     DeviceModel& device);
+
+/// Puts the stages that need not wait for the others on side branches.
+void choose_branches(const Plan& plan, Schedule& schedule);
+
 /// `latency` if any stage takes it. Empty if none has the choice.
 std::optional<Path> path_of(const Schedule& schedule);
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/errors.hpp"
+#include "base/host.hpp"
 #include "harness/check/device.hpp"
 #include "runtime/cuda/handles.hpp"
 
@@ -76,6 +77,7 @@ class Gpu final : public Device {
  public:
   explicit Gpu(unsigned index)
       : executor_(make_cuda_executor(index)),
+        is_integrated_(cuda::attribute(cudaDevAttrIntegrated, index) != 0),
         first_mismatch_(allocate(sizeof(MismatchKey), Place::device)) {}
 
   Executor& executor() override { return *executor_; }
@@ -87,15 +89,23 @@ class Gpu final : public Device {
 
   Memory allocate(size_t bytes, Place place) override {
     const bool on_gpu = place == Place::device;
+    const size_t host_bytes = on_gpu && !is_integrated_ ? 0 : bytes;
     void* memory = nullptr;
-    const cudaError_t status = on_gpu ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+    cudaError_t status = cudaErrorMemoryAllocation;
+    if (host_budget_.allows(host_bytes)) {
+      status = on_gpu ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+    }
     if (status == cudaErrorMemoryAllocation) {
       cudaGetLastError();  // Clears it: the GPU is still usable.
       throw Unsupported(on_gpu ? "the batch does not fit in the GPU's memory"
                                : "the batch does not fit in pinned host memory");
     }
     check(status);
-    return {static_cast<std::byte*>(memory), on_gpu ? cudaFree : cudaFreeHost};
+    host_budget_.take(host_bytes);
+    return {static_cast<std::byte*>(memory), [this, on_gpu, host_bytes](std::byte* freed) {
+              on_gpu ? cudaFree(freed) : cudaFreeHost(freed);
+              host_budget_.give_back(host_bytes);
+            }};
   }
 
   void copy(const Copy& copy) override {
@@ -153,6 +163,8 @@ class Gpu final : public Device {
   }
 
   std::unique_ptr<Executor> executor_;
+  bool is_integrated_;  ///< Its memory is the host's, as on a Jetson or a GB10.
+  MemoryBudget host_budget_;
   Memory first_mismatch_;
   cuda::Owned<cudaStream_t> aside_ = cuda::make_stream();
 };

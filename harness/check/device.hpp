@@ -71,12 +71,14 @@ class Device {
 
 DeviceFacts describe_processor();
 
-std::unique_ptr<Device> open_host_device(Backend backend);
+std::unique_ptr<Device> open_host_device(Backend backend, const Generation* generation = nullptr);
 std::unique_ptr<Device> open_gpu(unsigned index);
 
-/// The index counts only for `cuda`. Throws DeviceError if the device is unusable.
-inline std::unique_ptr<Device> open_device(Backend backend, unsigned index = 0) {
-  return backend == Backend::cuda ? open_gpu(index) : open_host_device(backend);
+/// The index counts only for `cuda`, and the generation for `emulator`. Throws DeviceError if the
+/// device is unusable.
+inline std::unique_ptr<Device> open_device(Backend backend, unsigned index = 0,
+                                           const Generation* generation = nullptr) {
+  return backend == Backend::cuda ? open_gpu(index) : open_host_device(backend, generation);
 }
 
 }  // namespace pqbench

@@ -1,7 +1,6 @@
 // The memory of the `cpu` and `emulator` back ends, whose device is the host.
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 #include <new>
 
 #include "base/errors.hpp"
@@ -14,7 +13,7 @@ namespace {
 
 class HostDevice final : public Device {
  public:
-  explicit HostDevice(Backend backend) : executor_(make_host_executor(backend)) {}
+  explicit HostDevice(std::unique_ptr<Executor> executor) : executor_(std::move(executor)) {}
 
   Executor& executor() override { return *executor_; }
   [[nodiscard]] Stream stream() const override { return nullptr; }
@@ -22,16 +21,14 @@ class HostDevice final : public Device {
 
   Memory allocate(size_t bytes, Place /*place*/) override {
     constexpr std::align_val_t alignment{256};
-    // Linux promises more memory than it has, and kills the process that takes it up.
-    const bool fits = allocated_ + bytes <= budget_;
-    void* memory = fits ? operator new(bytes, alignment, std::nothrow) : nullptr;
+    void* memory = budget_.allows(bytes) ? operator new(bytes, alignment, std::nothrow) : nullptr;
     if (memory == nullptr) {
       throw Unsupported("the batch does not fit in the host's memory");
     }
-    allocated_ += bytes;
+    budget_.take(bytes);
     return {static_cast<std::byte*>(memory), [this, bytes](std::byte* freed) {
               operator delete(freed, alignment);
-              allocated_ -= bytes;
+              budget_.give_back(bytes);
             }};
   }
 
@@ -77,27 +74,17 @@ class HostDevice final : public Device {
 
   std::unique_ptr<Executor> executor_;
   std::optional<Mismatch> mismatch_;
-  size_t budget_ = usable_memory() / 4 * 3;
-  size_t allocated_ = 0;
+  MemoryBudget budget_;
 };
 
 }  // namespace
 
 DeviceFacts describe_processor() {
-  DeviceFacts facts{.name = "unknown processor", .memory_bytes = physical_memory()};
-  std::ifstream cpuinfo("/proc/cpuinfo");
-  for (std::string line; std::getline(cpuinfo, line);) {
-    const size_t colon = line.find(": ");
-    if (line.starts_with("model name") && colon != std::string::npos) {
-      facts.name = line.substr(colon + 2);
-      break;
-    }
-  }
-  return facts;
+  return {.name = processor_name(), .memory_bytes = physical_memory()};
 }
 
-std::unique_ptr<Device> open_host_device(Backend backend) {
-  return std::make_unique<HostDevice>(backend);
+std::unique_ptr<Device> open_host_device(Backend backend, const Generation* generation) {
+  return std::make_unique<HostDevice>(make_host_executor(backend, generation));
 }
 
 }  // namespace pqbench

@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/host.hpp"
+#include "base/parallel.hpp"
 #include "harness/check/replay.hpp"
 #include "harness/measure/counts.hpp"
 #include "harness/measure/timed_runs.hpp"
@@ -17,6 +18,12 @@ namespace {
 
 /// Later rounds come back to a workload, so pools are kept until they come to this much.
 size_t most_pool_bytes() { return std::min(usable_memory() / 16, size_t{1} << 30); }
+
+constexpr std::chrono::minutes longest_compilation{10};
+
+bool is_further_round(Purpose purpose) {
+  return purpose == Purpose::repeat || purpose == Purpose::trial;
+}
 
 }  // namespace
 
@@ -38,20 +45,19 @@ Bench::Bench(Backend backend, const Settings& settings, const Peaks& peaks)
     : backend_(backend),
       settings_(settings),
       peaks_(peaks),
-      device_(open_device(backend, settings.device)),
+      device_(open_device(backend, settings.device, settings.generation)),
       timer_(backend == Backend::cuda ? make_gpu_timer(*device_) : make_host_timer(*device_)),
       random_(settings.seed) {
   if (backend == Backend::cuda) {
-    const DeviceFacts gpu = describe_gpus().at(settings.device);
-    sensors_.emplace(*gpu.pci_address);
-    rated_mhz_ = *gpu.sm_clock_mhz;
-  } else if (!settings.path) {
+    gpu_ = describe_gpus().at(settings.device);
+    sensors_.emplace(gpu_);
+  } else if (!settings.path && settings.generation == nullptr) {
     settings_.path = Path::throughput;  // The emulator is slowest at what a warp does together.
   }
 }
 
 std::vector<std::optional<Path>> Bench::paths_checked() const {
-  if (settings_.path) {
+  if (settings_.path || backend_ != Backend::cuda) {
     return {settings_.path};
   }
   return {Path::throughput, Path::latency};
@@ -64,10 +70,9 @@ std::vector<std::optional<std::string>> Bench::replay_records(const Configuratio
   for (const std::optional<Path> path : paths_checked()) {
     bool has_paths = false;
     const auto latest = replay(
-        *device_, *configuration.implementation, records,
+        *device_, bound(configuration), records,
         [&](const Plan& plan) {
-          Schedule schedule =
-              choose_schedule(plan, device_->executor(), overrides(configuration, path));
+          Schedule schedule = schedule_for(plan, overrides(configuration, path));
           has_paths = path_of(schedule).has_value();
           return schedule;
         },
@@ -87,6 +92,7 @@ Measurement Bench::run(const Configuration& configuration, Purpose purpose) {
     Measurement measurement = run_on_path(configuration, purpose, settings_.path);
     if (backend_ == Backend::cuda) {
       measurement.limit = find_limit(peaks_, *configuration.implementation, settings_.warm);
+      measurement.gpu_uuid = gpu_.uuid;
     }
     return measurement;
   }
@@ -103,51 +109,102 @@ Measurement Bench::run(const Configuration& configuration, Purpose purpose) {
 
 Measurement Bench::run_on_path(const Configuration& configuration, Purpose purpose,
                                std::optional<Path> path) {
-  const Implementation& implementation = *configuration.implementation;
-  const size_t distinct = pool_size(configuration, settings_);
-  Executor& executor = device_->executor();
-  const Overrides given = overrides(configuration, path);
-  Dump dump = dump_of(configuration);
   Measurement measurement;
   try {
-    Checker checker(*device_, implementation, pool(*implementation.workload, distinct), distinct,
-                    configuration.batch,
-                    choose_slices(implementation.spec(), configuration.batch,
-                                  implementation.from_host, executor.properties(), given));
-    checker.dump_to(dump);
-    const Job job = checker.job(choose_schedule(checker.plan(), executor, given));
-    describe(implementation, job, measurement);
-    if (backend_ != Backend::cpu) {
-      measurement.device_bytes = checker.device_bytes();
-    }
-    if (implementation.oracle().kat && purpose != Purpose::repeat) {
-      measurement.kat_passed = false;
-      pass_known_answers(implementation, job.schedule, dump);
-      measurement.kat_passed = true;
-    }
-    if (purpose == Purpose::check || backend_ == Backend::emulator) {
-      // The emulator has two orders, and is never timed.
-      const size_t runs = 2 + (purpose == Purpose::measure ? settings_.stopping.min_samples : 0);
-      for (size_t run = 0; run < runs; ++run) {
-        throw_if(checker.run(job.schedule));
-      }
-    } else {
-      time(implementation, checker, job, purpose, dump, measurement);
-    }
-    if (purpose == Purpose::measure) {
-      measurement.counts = counts(implementation);
-    }
+    run_loaded(configuration, purpose, path, measurement);
   } catch (const WrongOutput& error) {
     measurement.status = Status::incorrect;
     measurement.samples = {};
     measurement.host_ns.reset();
     measurement.reason = error.what();
   } catch (const Unsupported& error) {
-    return {.status = Status::unsupported, .reason = error.what()};
+    const char* blamed = configuration.tuned ? "with the tuned schedule, " : "";
+    measurement = {.status = Status::unsupported, .reason = std::string(blamed) + error.what()};
   } catch (const std::bad_alloc&) {
-    return {.status = Status::unsupported, .reason = "the host ran out of memory"};
+    measurement = {.status = Status::unsupported, .reason = "the host ran out of memory"};
+  }
+  if (purpose != Purpose::trial || measurement.status != Status::ok) {
+    loaded_.reset();
   }
   return measurement;
+}
+
+void Bench::run_loaded(const Configuration& configuration, Purpose purpose,
+                       std::optional<Path> path, Measurement& measurement) {
+  const Implementation& original = *configuration.implementation;
+  const DeviceProperties device = device_->executor().properties();
+  const Overrides given = overrides(configuration, path);
+  std::optional<Schedule> tuned;
+  if (original.origin.is_plugin()) {
+    measurement.launch = original.launch_options.complete(configuration.launch(device.sm_count),
+                                                          configuration.batch);
+    if (original.takes_shape()) {
+      measurement.shape = {measurement.launch["grid"], measurement.launch["block"]};
+    }
+  } else if (configuration.tuned) {
+    tuned = Schedule::parse(*configuration.tuned);
+  }
+  const size_t slices = tuned ? tuned->slices
+                              : choose_slices(original.spec(), configuration.batch,
+                                              original.from_host, device, given);
+  Loaded& loaded = load(configuration, slices, purpose);
+  const Implementation& implementation = loaded.implementation;
+  Checker& checker = *loaded.checker;
+  Dump dump = dump_of(configuration);
+  checker.dump_to(dump);
+  const Schedule by_rules = schedule_for(checker.plan(), given);
+  const Job job = checker.job(tuned.value_or(by_rules));
+  describe(implementation, job, measurement);
+  if (backend_ != Backend::cpu) {
+    measurement.device_bytes = checker.device_bytes();
+  }
+  if (implementation.oracle().kat && !is_further_round(purpose)) {
+    measurement.kat_passed = false;
+    pass_known_answers(implementation, job.schedule, dump);
+    measurement.kat_passed = true;
+  }
+  if (purpose == Purpose::check || backend_ == Backend::emulator) {
+    // The emulator has two orders, and is never timed.
+    const size_t runs = 2 + (purpose == Purpose::measure ? settings_.stopping.min_samples : 0);
+    for (size_t run = 0; run < runs; ++run) {
+      throw_if(checker.run(job.schedule));
+    }
+  } else {
+    time(implementation, checker, job, purpose, dump, measurement);
+  }
+  if (purpose == Purpose::measure) {
+    measurement.counts = counts(original);
+  }
+}
+
+Implementation Bench::bound(const Configuration& configuration) const {
+  Implementation implementation = *configuration.implementation;
+  if (implementation.origin.is_plugin()) {
+    const unsigned sm_count = device_->executor().properties().sm_count;
+    implementation.planner = implementation.planner_for(configuration.launch(sm_count));
+  }
+  return implementation;
+}
+
+Bench::Loaded& Bench::load(const Configuration& configuration, size_t slices, Purpose purpose) {
+  const Implementation* original = configuration.implementation;
+  if (purpose == Purpose::trial && loaded_ && loaded_->original == original &&
+      original->has_schedule() && loaded_->slices == slices &&
+      loaded_->checker->plan().batch() == configuration.batch) {
+    return *loaded_;
+  }
+  loaded_.reset();
+  Loaded& loaded = loaded_.emplace(original, bound(configuration), slices);
+  const size_t distinct = pool_size(configuration, settings_);
+  loaded.checker.emplace(*device_, loaded.implementation, pool(*original->workload, distinct),
+                         distinct, configuration.batch, slices);
+  return loaded;
+}
+
+/// The rules look at every kernel, so this is where a driver compiles their PTX.
+Schedule Bench::schedule_for(const Plan& plan, const Overrides& given) {
+  const std::jthread patience = gpu_.runs_ptx ? keep_beating(longest_compilation) : std::jthread();
+  return choose_schedule(plan, device_->executor(), given);
 }
 
 Dump Bench::dump_of(const Configuration& configuration) const {
@@ -216,7 +273,7 @@ void Bench::time(const Implementation& implementation, Checker& checker, const J
   const bool is_plugin = implementation.origin.is_plugin();
   const bool is_gpu = backend_ == Backend::cuda;
   // A plug-in is promised two untimed calls on each batch.
-  const int warm_up_runs = purpose == Purpose::repeat && !is_plugin ? 1 : 2;
+  const int warm_up_runs = is_further_round(purpose) && !is_plugin ? 1 : 2;
   TimedRuns runs(*device_, *timer_, checker, job, !settings_.warm, warm_up_runs);
   std::optional<FreshInputs> fresh;
   if (is_plugin || (purpose == Purpose::measure && !implementation.is_reference())) {
@@ -233,7 +290,7 @@ void Bench::time(const Implementation& implementation, Checker& checker, const J
     return runs.profile();
   }
 
-  auto watch = sensors_ ? std::optional(ClockWatch(*sensors_, rated_mhz_)) : std::nullopt;
+  auto watch = sensors_ ? std::optional(ClockWatch(*sensors_, *gpu_.sm_clock_mhz)) : std::nullopt;
   measurement.samples = runs.sample(settings_.stopping, watch ? &*watch : nullptr);
   if (is_gpu) {
     measurement.is_held = timer_->is_held();
@@ -243,7 +300,7 @@ void Bench::time(const Implementation& implementation, Checker& checker, const J
   if (timer_->is_held()) {
     check_streams();
   }
-  if (purpose == Purpose::repeat) {
+  if (is_further_round(purpose)) {
     return;
   }
   if (fresh) {

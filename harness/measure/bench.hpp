@@ -17,6 +17,7 @@ namespace pqbench {
 enum class Purpose : uint8_t {
   measure,
   repeat,   ///< A further round of samples, of a configuration that has been measured.
+  trial,    ///< The same, but the batch's memory is kept for a next trial that it suits.
   check,    ///< The same checks, untimed, on as few runs as they need. A GPU checks both paths.
   profile,  ///< The checks, the stages' times, and then one run that a profiler sees.
 };
@@ -33,7 +34,26 @@ class Bench {
   std::vector<std::optional<std::string>> replay_records(const Configuration& configuration,
                                                          std::span<const Record> records);
 
+  [[nodiscard]] DeviceModel& device_model() { return device_->executor(); }
+
  private:
+  /// A batch in the device's memory.
+  struct Loaded {
+    Loaded(const Implementation* of, Implementation bound, size_t slice_count)
+        : original(of), implementation(std::move(bound)), slices(slice_count) {}
+
+    const Implementation* original;
+    Implementation implementation;
+    size_t slices;
+    std::optional<Checker> checker;
+  };
+
+  /// With a plug-in's launch bound into its planner.
+  [[nodiscard]] Implementation bound(const Configuration& configuration) const;
+  Loaded& load(const Configuration& configuration, size_t slices, Purpose purpose);
+  Schedule schedule_for(const Plan& plan, const Overrides& given);
+  void run_loaded(const Configuration& configuration, Purpose purpose, std::optional<Path> path,
+                  Measurement& measurement);
   [[nodiscard]] std::vector<std::optional<Path>> paths_checked() const;
   Measurement run_on_path(const Configuration& configuration, Purpose purpose,
                           std::optional<Path> path);
@@ -53,7 +73,8 @@ class Bench {
   std::unique_ptr<Device> device_;
   std::unique_ptr<Timer> timer_;
   std::optional<Sensors> sensors_;  ///< A GPU's.
-  unsigned rated_mhz_ = 0;
+  DeviceFacts gpu_{};
+  std::optional<Loaded> loaded_;
   std::map<std::string, KnownAnswers> known_answers_;
   std::map<const Implementation*, std::optional<Counts>> counts_;
   std::map<const Workload*, Dataset> pools_;

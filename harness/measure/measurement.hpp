@@ -7,6 +7,7 @@
 
 #include "harness/measure/limits/peaks.hpp"
 #include "harness/measure/samples.hpp"
+#include "harness/select/launch.hpp"
 #include "runtime/schedule.hpp"
 
 namespace pqbench {
@@ -43,10 +44,19 @@ struct Measurement {
   std::vector<StageMeasurement> stages{};
   std::optional<Counts> counts{};
   std::optional<Schedule> schedule{};  ///< Empty for the reference and for plug-ins.
+  Launch launch{};                     ///< Of a plug-in that has options.
+  std::optional<std::string> gpu_uuid{};
   std::optional<Limit> limit{};
   std::optional<unsigned> sm_clock_mhz{};
   std::optional<bool> throttled{};
   std::optional<double> joules_per_op{};
+
+  [[nodiscard]] std::optional<std::string> schedule_text() const {
+    if (schedule) {
+      return schedule->text();
+    }
+    return launch.empty() ? std::nullopt : std::optional(launch_text(launch));
+  }
 };
 
 }  // namespace pqbench

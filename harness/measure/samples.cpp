@@ -82,9 +82,11 @@ std::optional<Interval> Samples::median_interval() const {
   const auto n = static_cast<double>(count());
   size_t rank = 0;
   double log_chance = -n * std::log(2.0);
-  for (double tail = std::exp(log_chance); tail <= 0.025; tail += std::exp(log_chance)) {
+  double tail = std::exp(log_chance);
+  while (tail <= 0.025) {
     ++rank;
     log_chance += std::log((n + 1) / static_cast<double>(rank) - 1);
+    tail += std::exp(log_chance);
   }
   if (rank == 0) {
     return std::nullopt;

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <array>
+
 namespace pqbench {
 namespace {
 
@@ -20,10 +22,10 @@ bool call(void* library, const char* function, Arguments... arguments) {
 
 }  // namespace
 
-Sensors::Sensors(const std::string& pci_address, const char* library)
-    : library_(dlopen(library, RTLD_NOW)) {
+Sensors::Sensors(const DeviceFacts& gpu, const char* library)
+    : library_(dlopen(library, RTLD_NOW)), is_partition_(gpu.is_partition()) {
   if (!call(library_, "nvmlInit_v2") ||
-      !call(library_, "nvmlDeviceGetHandleByPciBusId_v2", pci_address.c_str(), &gpu_)) {
+      !call(library_, "nvmlDeviceGetHandleByPciBusId_v2", gpu.pci_address->c_str(), &gpu_)) {
     library_ = nullptr;
   }
 }
@@ -33,6 +35,13 @@ std::optional<Result> Sensors::ask(const char* function, Arguments... arguments)
   Result result{};
   return call(library_, function, gpu_, arguments..., &result) ? std::optional(result)
                                                                : std::nullopt;
+}
+
+std::optional<std::string> Sensors::driver_release() const {
+  std::array<char, 80> text{};
+  return call(library_, "nvmlSystemGetDriverVersion", text.data(), unsigned{text.size()})
+             ? std::optional<std::string>(text.data())
+             : std::nullopt;
 }
 
 std::optional<unsigned> Sensors::sm_clock_mhz() const {
@@ -49,6 +58,9 @@ std::optional<bool> Sensors::is_held_back() const {
 }
 
 std::optional<double> Sensors::energy_joules() const {
+  if (is_partition_) {
+    return std::nullopt;
+  }
   const auto millijoules = ask<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption");
   return millijoules ? std::optional(static_cast<double>(*millijoules) / 1000) : std::nullopt;
 }

@@ -5,19 +5,24 @@
 #include <optional>
 #include <string>
 
+#include "runtime/cuda/gpus.hpp"
+
 namespace pqbench {
 
 class Sensors {
  public:
   /// Without the library, or the GPU in it, every reading is empty.
-  explicit Sensors(const std::string& pci_address, const char* library = "libnvidia-ml.so.1");
+  explicit Sensors(const DeviceFacts& gpu, const char* library = "libnvidia-ml.so.1");
+
+  /// Such as "580.82.07".
+  [[nodiscard]] std::optional<std::string> driver_release() const;
 
   [[nodiscard]] std::optional<unsigned> sm_clock_mhz() const;
 
   /// Whether power or heat is holding the clock down.
   [[nodiscard]] std::optional<bool> is_held_back() const;
 
-  /// A counter that moves some ten times a second.
+  /// A counter that moves some ten times a second. It is the whole GPU's, so a partition has none.
   [[nodiscard]] std::optional<double> energy_joules() const;
 
  private:
@@ -27,6 +32,7 @@ class Sensors {
 
   void* library_;  ///< Never closed: NVML keeps threads of its own.
   void* gpu_ = nullptr;
+  bool is_partition_;
 };
 
 }  // namespace pqbench

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 #include <optional>
+#include <span>
 
 #include "base/errors.hpp"
 #include "harness/worker/strays.hpp"
@@ -40,34 +41,63 @@ class Diversion {
   int saved_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 };
 
-const pqbench_plugin& load(const std::string& path) {
-  const Diversion diversion;
-  claim_process();
-  const auto exit_if_forked = [loader = getpid()] {
-    if (getpid() != loader) {
-      _exit(0);
-    }
-  };
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  exit_if_forked();
-  if (library == nullptr) {
-    throw UsageError(fmt::format("cannot load it: {}", dlerror()));
-  }
-  const auto info =
-      reinterpret_cast<decltype(&pqbench_plugin_info)>(dlsym(library, "pqbench_plugin_info"));
-  const pqbench_plugin* plugin = info != nullptr ? info() : nullptr;
-  exit_if_forked();
+PluginEntry as_entry(const pqbench_implementation_2& second) { return {second}; }
+
+PluginEntry as_entry(const pqbench_implementation& first) {
+  PluginEntry entry{};
+  entry.scheme = first.scheme;
+  entry.op = first.op;
+  entry.method = first.method;
+  entry.precision = first.precision;
+  entry.place = first.place;
+  entry.flags = first.flags;
+  entry.scratch_bytes = first.scratch_bytes;
+  entry.context = first.context;
+  entry.first_run = first.run;
+  return entry;
+}
+
+template <class Description>
+Plugin describe(const Description* plugin, const char* function, unsigned abi) {
   if (plugin == nullptr) {
-    throw UsageError("not a pqbench plug-in: pqbench_plugin_info is missing, or gives NULL");
+    throw UsageError(fmt::format("not a pqbench plug-in: {} is missing, or gives NULL", function));
   }
-  if (plugin->abi != PQBENCH_PLUGIN_ABI) {
-    throw UsageError(fmt::format("it is for plug-in interface {}, and this pqbench has {}",
-                                 plugin->abi, PQBENCH_PLUGIN_ABI));
+  if (plugin->abi != abi) {
+    throw UsageError(fmt::format("it is for plug-in interface {}, and {} is for interface {}",
+                                 plugin->abi, function, abi));
   }
   if (plugin->implementation_count == 0 || plugin->implementations == nullptr) {
     throw UsageError("it has no implementations");
   }
-  return *plugin;
+  Plugin described{plugin->name, plugin->version, {}};
+  for (const auto& one : std::span(plugin->implementations, plugin->implementation_count)) {
+    described.entries.push_back(as_entry(one));
+  }
+  return described;
+}
+
+Plugin load(const std::string& path) {
+  const Diversion diversion;
+  claim_process();
+  const auto unless_forked = [loader = getpid()](auto* result) {
+    if (getpid() != loader) {
+      _exit(0);
+    }
+    return result;
+  };
+  void* library = unless_forked(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL));
+  if (library == nullptr) {
+    throw UsageError(fmt::format("cannot load it: {}", dlerror()));
+  }
+  constexpr const char* second_name = "pqbench_plugin_info_2";
+  if (const auto info =
+          reinterpret_cast<decltype(&pqbench_plugin_info_2)>(dlsym(library, second_name))) {
+    return describe(unless_forked(info()), second_name, PQBENCH_PLUGIN_ABI_2);
+  }
+  constexpr const char* first_name = "pqbench_plugin_info";
+  const auto info = reinterpret_cast<decltype(&pqbench_plugin_info)>(dlsym(library, first_name));
+  return describe(unless_forked(info != nullptr ? info() : nullptr), first_name,
+                  PQBENCH_PLUGIN_ABI);
 }
 
 /// What `trial` prints is shown only if it fails, since the real load will print the same.
@@ -100,8 +130,8 @@ void try_in_worker(const std::function<void()>& trial, double hang_limit_s) {
 
 }  // namespace
 
-const pqbench_plugin& open_library(const std::string& path, double hang_limit_s,
-                                   const std::function<void(const pqbench_plugin&)>& inspect) {
+Plugin open_library(const std::string& path, double hang_limit_s,
+                    const std::function<void(const Plugin&)>& inspect) {
   if (!helpers) {
     adopt_orphans();
     helpers.emplace();

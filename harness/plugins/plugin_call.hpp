@@ -1,12 +1,14 @@
 // A call into a plug-in, as the one stage of an implementation.
 #pragma once
 
+#include "harness/plugins/library.hpp"
 #include "harness/select/implementations.hpp"
-#include "include/pqbench/plugin.h"
 
 namespace pqbench {
 
-/// The stage throws Unsupported or DeviceError if the plug-in says so.
-Stage plugin_stage(const pqbench_implementation& entry, const Spec& spec, const Batch& batch);
+/// The stage sets the plug-in up before its first run, and again if the batch's size changes. It
+/// throws Unsupported or DeviceError if the plug-in says so.
+Planner plugin_planner(const PluginEntry& entry, const Spec& spec, const LaunchOptions& options,
+                       const Launch& given);
 
 }  // namespace pqbench

@@ -75,7 +75,7 @@ void narrow(std::vector<const Workload*>& workloads, const char* what, const cha
   }
 }
 
-std::vector<const Workload*> workloads_for(const pqbench_implementation& entry) {
+std::vector<const Workload*> workloads_for(const PluginEntry& entry) {
   std::vector<const Workload*> workloads;
   for (const Workload& workload : all_workloads()) {
     if (workload.spec.keys != "shared" || (entry.flags & PQBENCH_SHARED_KEYS) != 0) {
@@ -105,43 +105,82 @@ void refuse_twins(const Implementation& added) {
   }
 }
 
-void add_implementations(const pqbench_implementation& entry, Origin origin) {
+std::optional<LaunchOptions::Shapes> checked_shapes(const pqbench_shapes& shapes) {
+  const auto [usual, multiple, most, threads_per_item] = shapes;
+  if ((usual | multiple | most | threads_per_item) == 0) {
+    return std::nullopt;
+  }
+  if (usual == 0 || multiple == 0 || usual % multiple != 0 || usual > most || most > 1024 ||
+      threads_per_item == 0) {
+    throw UsageError(
+        "its shapes need a default_block that is a multiple of block_multiple, a max_block from "
+        "there to 1024, and threads_per_item");
+  }
+  return {{usual, multiple, most, threads_per_item}};
+}
+
+LaunchOptions checked_options(const PluginEntry& entry) {
+  constexpr size_t most_parameters = 16;
+  constexpr size_t most_values = 1024;
+  if (entry.parameter_count > (entry.parameters != nullptr ? most_parameters : 0)) {
+    throw UsageError(fmt::format("its parameters are missing, or over {}", most_parameters));
+  }
+  LaunchOptions options{.shapes = checked_shapes(entry.shapes)};
+  for (const auto& [text, count, values] : std::span(entry.parameters, entry.parameter_count)) {
+    const std::string name = checked_name("parameter", text);
+    if (name == "grid" || name == "block" || options.find(name) != nullptr) {
+      throw UsageError(fmt::format("the parameter name '{}' is taken", name));
+    }
+    if (values == nullptr || count == 0 || count > most_values) {
+      throw UsageError(
+          fmt::format("the parameter {} needs from 1 to {} values", name, most_values));
+    }
+    options.parameters.push_back({name, {values, values + count}});
+  }
+  return options;
+}
+
+void add_implementations(const PluginEntry& entry, Origin origin) {
   constexpr uint32_t known_flags = PQBENCH_SHARED_KEYS | PQBENCH_NO_KEY_CHECK;
-  if (entry.run == nullptr || entry.place > PQBENCH_DEVICE || (entry.flags & ~known_flags) != 0) {
+  if ((entry.run == nullptr && entry.first_run == nullptr) || entry.place > PQBENCH_DEVICE ||
+      (entry.flags & ~known_flags) != 0) {
     throw UsageError("it has no `run`, or an unknown place or flag");
   }
   const Variant variant{.method = optional_name("method", entry.method),
                         .precision = optional_name("precision", entry.precision)};
+  const LaunchOptions options = checked_options(entry);
   origin.owns_threads = entry.place == PQBENCH_HOST;
   for (const Workload* workload : workloads_for(entry)) {
     origin.skips_key_check = (entry.flags & PQBENCH_NO_KEY_CHECK) != 0 && checks_key(*workload);
     if (origin.skips_key_check) {
       workload = &unchecked_workloads.emplace_back(without_key_check(*workload));
     }
+    const auto planner_for = [=](const Launch& launch) {
+      return plugin_planner(entry, workload->spec, options, launch);
+    };
     const Implementation implementation{
         .workload = workload,
         .backend = entry.place == PQBENCH_DEVICE ? Backend::cuda : Backend::cpu,
         .variant = variant,
-        .planner =
-            [&entry, workload](const Batch& batch) {
-              return std::vector{plugin_stage(entry, workload->spec, batch)};
-            },
-        .origin = origin};
+        .planner = planner_for({}),
+        .origin = origin,
+        .launch_options = options,
+        .planner_for = planner_for};
     refuse_twins(implementation);
     add_plugin_implementation(implementation);
   }
 }
 
-void add_plugin(const pqbench_plugin& plugin, const std::string& library) {
+void add_plugin(const Plugin& plugin, const std::string& library) {
   const std::string name = checked_name("name", plugin.name);
   if (name_matches(name, Origin{}.name) ||
       std::ranges::any_of(
           loaded, [&](const LoadedPlugin& other) { return name_matches(name, other.name); })) {
     throw UsageError(fmt::format("the name '{}' is taken", name));
   }
-  for (size_t index = 0; index < plugin.implementation_count; ++index) {
+  for (size_t index = 0; index < plugin.entries.size(); ++index) {
     try {
-      add_implementations(plugin.implementations[index], {.name = name, .library = library});
+      add_implementations(plugin.entries[index], {.name = name, .library = library});
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("implementation {}: {}", index, error.what()));
     }
@@ -154,7 +193,7 @@ void add_plugin(const pqbench_plugin& plugin, const std::string& library) {
 void load_plugin(const std::string& path, double hang_limit_s) {
   try {
     const std::string library = find_library(path);
-    const auto add = [&](const pqbench_plugin& plugin) { add_plugin(plugin, library); };
+    const auto add = [&](const Plugin& plugin) { add_plugin(plugin, library); };
     add(open_library(library, hang_limit_s, add));
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{}: {}", path, error.what()));

@@ -71,7 +71,9 @@ void check_row(const JsonFile& file, const Json& row) {
     }
   };
   for (const std::string& key : identity_fields()) {
-    check(key, key == "batch" ? &Json::is_number : &Json::is_string);
+    if (key != parameter_axis.name || row.contains(key)) {  // Older files lack that one.
+      check(key, key == "batch" ? &Json::is_number : &Json::is_string);
+    }
   }
   for (const char* key : {"grid", "block", "median_ns", "noise", "ops_per_s"}) {
     check(key, &Json::is_number);

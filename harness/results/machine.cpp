@@ -30,6 +30,9 @@ Json device_fields(const DeviceFacts& facts) {
       {"memory_bytes", facts.memory_bytes},
       {"l2_bytes", or_null(facts.l2_bytes)},
       {"driver", facts.driver_version ? Json(cuda_version_text(*facts.driver_version)) : Json()},
+      {"driver_release", facts.pci_address ? or_null(Sensors(facts).driver_release()) : Json()},
+      {"uuid", or_null(facts.uuid)},
+      {"pci_address", or_null(facts.pci_address)},
       {"ceilings", nullptr}};
 }
 
@@ -39,12 +42,13 @@ Json survey_gpus(std::optional<unsigned> to_open, Survey survey) {
   Json found{{"gpus", Json::array()}};
   std::ranges::transform(gpus, std::back_inserter(found["gpus"]), device_fields);
   const auto gpu = to_open && *to_open < gpus.size() ? open_gpu(*to_open) : nullptr;
+  found["runs_ptx"] = gpu && gpus[*to_open].runs_ptx;
   if (gpu && survey == Survey::full) {
     const Peaks peaks = measure_peaks(*gpu);
     for (const PeakField& field : peak_fields) {
       found["gpus"][*to_open]["ceilings"][field.key] = or_null(peaks.*field.rate);
     }
-    const Sensors sensors(*gpus[*to_open].pci_address);
+    const Sensors sensors(gpus[*to_open]);
     found["lacks_clock"] = !sensors.sm_clock_mhz();
     found["lacks_energy"] = !sensors.energy_joules();
   }
@@ -89,8 +93,19 @@ Machine find_machine(const Settings& settings, Survey survey) {
     throw UsageError(fmt::format("there is no GPU {}: this machine has {}, counted from 0",
                                  settings.device, gpus.size()));
   }
-  return {Backend::cuda, gpus[settings.device], false, found.value("lacks_clock", false),
-          found.value("lacks_energy", false)};
+  return {Backend::cuda,
+          gpus[settings.device],
+          false,
+          found.value("lacks_clock", false),
+          found.value("lacks_energy", false),
+          found["runs_ptx"]};
+}
+
+std::optional<size_t> gpu_memory_of(const Json& device) {
+  const Json bytes = device.value("memory_bytes", Json());
+  return !device.value("sm_count", Json()).is_null() && bytes.is_number_unsigned()
+             ? std::optional<size_t>(bytes)
+             : std::nullopt;
 }
 
 Peaks peaks_of(const Json& device) {

@@ -15,6 +15,7 @@ struct Machine {
   bool fell_back = false;    ///< No back end was named, and there is no GPU.
   bool lacks_clock = false;  ///< A full survey found no NVML for the GPU.
   bool lacks_energy = false;
+  bool runs_ptx = false;
 };
 
 /// A full survey of a GPU also measures its peaks and tries its sensors.
@@ -26,6 +27,9 @@ Machine find_machine(const Settings& settings, Survey survey = Survey::brief);
 
 /// Those of a result file's `device`.
 Peaks peaks_of(const Json& device);
+
+/// Likewise. Empty if it is no GPU.
+std::optional<size_t> gpu_memory_of(const Json& device);
 
 /// Every GPU, asked in a worker. Throws DeviceError if the driver is unusable.
 Json gpu_list();

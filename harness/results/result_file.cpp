@@ -1,6 +1,7 @@
 #include "harness/results/result_file.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "base/errors.hpp"
 #include "harness/results/resume.hpp"
@@ -70,9 +71,16 @@ fs::path default_result_path(const std::optional<Shard>& shard) {
   return path;
 }
 
-void write_result_file(const fs::path& path, IfExists if_exists, const Json& document) {
+void check_writable(const fs::path& path, IfExists if_exists) {
+  const fs::path folder = fs::absolute(checked_target(path, if_exists)).parent_path();
+  if (access((folder / ".").c_str(), W_OK) != 0) {
+    throw UsageError(cannot_write(path, {errno, std::generic_category()}));
+  }
+}
+
+void write_whole_file(const fs::path& path, IfExists if_exists, std::string_view text) {
   try {
-    DurableFile::replace(checked_target(path, if_exists), document_text(document));
+    DurableFile::replace(checked_target(path, if_exists), text);
   } catch (const std::system_error& error) {
     throw UsageError(cannot_write(path, error));
   }
@@ -138,7 +146,7 @@ void ResultFile::add_row(const Json& row) const {
 
 void ResultFile::finish(const Json& document) const {
   try {
-    write_result_file(path_, IfExists::overwrite, document);
+    write_whole_file(path_, IfExists::overwrite, document_text(document));
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{}; the rows are in {}, and --resume tries again", error.what(),
                                  journal_path_.string()));

@@ -14,8 +14,11 @@ enum class IfExists : uint8_t { refuse, overwrite, resume };
 /// pqbench-<time>.json in the current folder, under a name that nothing has yet.
 std::filesystem::path default_result_path(const std::optional<Shard>& shard);
 
-/// Writes a finished document in one step.
-void write_result_file(const std::filesystem::path& path, IfExists if_exists, const Json& document);
+/// Writes a finished file in one step.
+void write_whole_file(const std::filesystem::path& path, IfExists if_exists, std::string_view text);
+
+/// Throws now what that would throw for the name or the folder.
+void check_writable(const std::filesystem::path& path, IfExists if_exists);
 
 /// What --resume would go on from at this path, if anything. It changes and locks nothing.
 std::optional<Json> read_earlier_run(const std::filesystem::path& path);

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "harness/measure/bench.hpp"
 #include "harness/plugins/unchecked_keys.hpp"
 #include "harness/results/rounds.hpp"
@@ -59,17 +59,11 @@ Json coins_bytes(const Spec& spec) {
   return {};
 }
 
-std::string shell_quoted(const std::string& word) {
-  if (std::ranges::all_of(word, [](unsigned char c) {
-        return std::isalnum(c) != 0 || std::string_view("/._-+").find(c) != std::string_view::npos;
-      })) {
-    return word;
+const char* schedule_source(const Configuration& configuration, const Settings& settings) {
+  if (configuration.tuned) {
+    return "tuned";
   }
-  std::string quoted = "'";
-  for (const char c : word) {
-    quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  }
-  return quoted + "'";
+  return configuration.has_overrides(settings) ? "flags" : "rules";
 }
 
 /// Names every axis that applies, and every setting that is not at its default.
@@ -90,9 +84,13 @@ std::string command(const Configuration& configuration, const Settings& settings
   add_if(true, "batch", configuration.batch);
   add_if(!configuration.grid.is_auto(), "grid", configuration.grid.text());
   add_if(!configuration.block.is_auto(), "block", configuration.block.text());
+  for (const auto& [name, value] : configuration.parameters) {
+    add_if(true, parameter_axis.name, fmt::format("{}={}", name, value));
+  }
 
   Settings own = settings;
   own.backend.reset();  // The row's may be another than the run's.
+  own.generation = implementation.backend == Backend::emulator ? settings.generation : nullptr;
   own.pool = settings.pool ? std::optional(pool_size(configuration, settings)) : std::nullopt;
   return text + setting_flags(own);
 }
@@ -115,18 +113,20 @@ Json implementation_fields(const Implementation& implementation) {
 }
 
 Json configuration_fields(const Configuration& configuration) {
-  const bool launches = configuration.implementation->has_schedule();
+  const bool launches = configuration.implementation->takes_shape();
   Json fields = implementation_fields(*configuration.implementation);
   fields["batch"] = configuration.batch;
   fields["grid_requested"] = only_if(launches, configuration.grid.text());
   fields["block_requested"] = only_if(launches, configuration.block.text());
+  fields[parameter_axis.name] =
+      only_if(!configuration.parameters.empty(), launch_text(configuration.parameters));
   return fields;
 }
 
 std::string row_identity(const Json& row) {
   std::string identity;
   for (const std::string& field : identity_fields()) {
-    const Json& value = row.at(field);
+    const Json value = row.value(field, Json());
     if (!value.is_null()) {
       identity += fmt::format("{}{}={}", identity.empty() ? "" : " ", field,
                               value.is_string() ? value.get<std::string>() : value.dump());
@@ -169,7 +169,10 @@ Json make_row(const Configuration& configuration, const Settings& settings,
   const std::optional<Path> path = schedule ? path_of(*schedule) : std::nullopt;
   row["path"] = path ? Json(path_name(*path)) : Json();
   row["slices"] = schedule ? Json(schedule->slices) : Json();
-  row["schedule"] = schedule ? Json(schedule->text()) : Json();
+  row["schedule"] = or_null(measurement.schedule_text());
+  row["schedule_source"] =
+      only_if(!row["schedule"].is_null(), schedule_source(configuration, settings));
+  row["gpu_uuid"] = or_null(measurement.gpu_uuid);
   row["device_bytes"] = or_null(measurement.device_bytes);
   row["cpu_threads"] =
       only_if(implementation.backend == Backend::cpu && !implementation.origin.owns_threads,

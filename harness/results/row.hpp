@@ -19,7 +19,7 @@ const char* status_name(Status status);
 /// The name axes, `backend` and `implementation`.
 Json implementation_fields(const Implementation& implementation);
 
-/// A row's fields up to `block_requested`, which need no run.
+/// A row's fields up to `param`, which need no run.
 Json configuration_fields(const Configuration& configuration);
 
 /// The names of those fields, and their values as text: "scheme=saber op=encaps ...".

@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/names.hpp"
+#include "base/text.hpp"
 
 namespace pqbench {
 
@@ -39,6 +40,9 @@ const std::array<AmountAxis, 3> amount_axes{{
     {"grid", "Blocks in the grid of the arithmetic stage: auto, 264, 2sm, 68:272:68"},
     {"block", "Threads per block of the arithmetic stage: auto, 128, 64:512:x2"},
 }};
+
+const AmountAxis parameter_axis{"param",
+                                "A plug-in's parameters: unroll=1,2,4, tile=8:64:x2, 'tile=*'"};
 
 namespace {
 
@@ -108,6 +112,64 @@ std::vector<Amount> expand_amounts(const std::string& axis, std::string_view lis
   return amounts;
 }
 
+/// Unlike an amount, a parameter may be 0, and is never `auto`.
+std::vector<uint32_t> parse_parameter_values(const std::string& name, std::string_view text) {
+  try {
+    if (text.find(':') == std::string_view::npos) {
+      return {static_cast<uint32_t>(parse_whole_number(text, 0, UINT32_MAX))};
+    }
+    std::vector<uint32_t> values;
+    for (const Amount amount : parse_amounts(text, /*allow_sm=*/false)) {
+      values.push_back(parse_whole_number(amount.text(), 0, UINT32_MAX));
+    }
+    return values;
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("param {}: {}", name, error.what()));
+  }
+}
+
+std::string known_parameter(std::string_view typed) {
+  std::vector<std::string> known;
+  for (const Implementation& implementation : all_implementations()) {
+    for (const LaunchOptions::Parameter& parameter : implementation.launch_options.parameters) {
+      if (name_matches(parameter.name, typed)) {
+        return parameter.name;
+      }
+      if (std::ranges::count(known, parameter.name) == 0) {
+        known.push_back(parameter.name);
+      }
+    }
+  }
+  throw UsageError(known.empty() ? "param: no plug-in that is loaded has parameters"
+                                 : unknown_name_message("parameter", typed, known));
+}
+
+/// From "unroll=1,2, tile=8:64:x2": a value with no name is one more of the name before it.
+std::map<std::string, std::vector<uint32_t>> expand_parameters(std::string_view list) {
+  std::map<std::string, std::vector<uint32_t>> parameters;
+  std::set<std::string> starred;
+  std::string name;
+  size_t mentions = 0;
+  for (std::string_view text : split_list(parameter_axis.name, list)) {
+    if (const size_t equals = text.find('='); equals != std::string_view::npos) {
+      name = known_parameter(text.substr(0, equals));
+      text = trim(text.substr(equals + 1));
+    } else if (name.empty()) {
+      throw UsageError(fmt::format("param: '{:.60}' is not NAME=VALUES, such as unroll=1,2", text));
+    }
+    std::vector<uint32_t>& values = parameters[name];
+    if (text == "*") {
+      starred.insert(name);
+    } else {
+      const std::vector<uint32_t> range = parse_parameter_values(name, text);
+      check_mentions(mentions += range.size());
+      values.insert(values.end(), range.begin(), range.end());
+    }
+  }
+  std::ranges::for_each(starred, [&](const std::string& all) { parameters[all].clear(); });
+  return parameters;
+}
+
 const NameAxis* find_name_axis(std::string_view name) {
   if (name == implementation_axis.name) {
     return &implementation_axis;
@@ -139,6 +201,10 @@ void Selection::set(const std::string& axis, std::string_view list,
     }
     // It asks for whatever there is, which may be nothing.
     std::erase_if(mention.values, [](const Mention::Value& value) { return value.typed == "*"; });
+  } else if (axis == parameter_axis.name) {
+    parameters = expand_parameters(list);
+    std::ranges::transform(parameters, std::back_inserter(mention.parameters),
+                           [](const auto& entry) { return entry.first; });
   } else {
     amounts[axis] = expand_amounts(axis, list);
     mention.shapes_launch =
@@ -158,12 +224,19 @@ void Selection::override_with(const Selection& other) {
     amounts[axis] = values;
     mentions.erase(axis);
   }
+  if (!other.parameters.empty()) {
+    parameters = other.parameters;
+    mentions.erase(parameter_axis.name);
+  }
   mentions.insert(other.mentions.begin(), other.mentions.end());
 }
 
 size_t Selection::amount_count() const {
   size_t count = 0;
   for (const auto& [axis, values] : amounts) {
+    count += values.size();
+  }
+  for (const auto& [name, values] : parameters) {
     count += values.size();
   }
   return count;
@@ -189,11 +262,12 @@ std::vector<std::string> axis_names() {
   std::ranges::transform(name_axes, std::back_inserter(names), &NameAxis::name);
   names.emplace_back(implementation_axis.name);
   std::ranges::transform(amount_axes, std::back_inserter(names), &AmountAxis::name);
+  names.emplace_back(parameter_axis.name);
   return names;
 }
 
 bool is_axis(std::string_view name) {
-  return find_name_axis(name) != nullptr ||
+  return find_name_axis(name) != nullptr || name == parameter_axis.name ||
          std::ranges::find(amount_axes, name, &AmountAxis::name) != amount_axes.end();
 }
 

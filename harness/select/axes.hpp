@@ -37,6 +37,9 @@ struct AmountAxis {
 
 extern const std::array<AmountAxis, 3> amount_axes;
 
+/// Its values are NAME=LIST, for the parameters that a plug-in declares.
+extern const AmountAxis parameter_axis;
+
 /// An axis as the user gave it, kept to tell them of any value that selects nothing.
 struct Mention {
   struct Value {
@@ -48,12 +51,15 @@ struct Mention {
   const NameAxis* axis = nullptr;
   std::vector<Value> values{};
   bool shapes_launch = false;  ///< It is a grid or a block, other than `auto`.
+  std::vector<std::string> parameters{};
 };
 
 /// The values chosen on each axis that was given, with globs and ranges expanded.
 struct Selection {
   std::map<std::string, std::set<std::string>> names;
   std::map<std::string, std::vector<Amount>> amounts;
+  /// By name. One with no values was given as `*`.
+  std::map<std::string, std::vector<uint32_t>> parameters;
   std::map<std::string, std::shared_ptr<const Mention>> mentions;  ///< Shared where inherited.
   bool on_cpu = false;  ///< It is for the `cpu` back end, whichever the run's is.
 
@@ -64,7 +70,9 @@ struct Selection {
   /// Takes every axis that `other` gives.
   void override_with(const Selection& other);
 
-  [[nodiscard]] bool empty() const { return names.empty() && amounts.empty(); }
+  [[nodiscard]] bool empty() const {
+    return names.empty() && amounts.empty() && parameters.empty();
+  }
   [[nodiscard]] size_t amount_count() const;
   [[nodiscard]] bool admits(const Implementation& implementation) const;
 

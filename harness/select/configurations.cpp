@@ -103,6 +103,35 @@ size_t default_batch(const Implementation& implementation, Omitted omitted) {
                                   : effort.cpu_batch * cpu_threads();
 }
 
+/// A quarter of the GPU is left for the driver, a display, and what the checks need.
+size_t fitting_batch(const Implementation& implementation, size_t batch, size_t gpu_bytes) {
+  while (batch > 1 && batch_bytes(implementation, batch) > gpu_bytes / 4 * 3) {
+    batch /= 2;
+  }
+  return batch;
+}
+
+/// Every combination of the given values of the parameters that it has.
+std::vector<Launch> parameter_choices(const Selection& selection, const LaunchOptions& options) {
+  std::vector<Launch> choices{{}};
+  for (const auto& [name, declared] : options.parameters) {
+    const auto given = selection.parameters.find(name);
+    if (given == selection.parameters.end()) {
+      continue;
+    }
+    const std::vector<uint32_t>& values = given->second.empty() ? declared : given->second;
+    check_mentions(choices.size() * values.size());
+    std::vector<Launch> longer;
+    for (const Launch& choice : choices) {
+      for (const uint32_t value : values) {
+        longer.emplace_back(choice)[name] = value;
+      }
+    }
+    choices = std::move(longer);
+  }
+  return choices;
+}
+
 /// `auto` where the axis was not given, or does not apply.
 const std::vector<Amount>& amounts(const Selection& selection, const char* axis, bool applies) {
   static const std::vector<Amount> automatic{Amount{}};
@@ -150,6 +179,27 @@ Overrides Configuration::overrides(const Settings& settings, unsigned sm_count) 
   return given;
 }
 
+bool Configuration::has_overrides(const Settings& settings) const {
+  return !grid.is_auto() || !block.is_auto() || !parameters.empty() ||
+         (implementation->has_schedule() && (settings.slices || settings.path));
+}
+
+Launch Configuration::launch(unsigned sm_count) const {
+  Launch given = tuned ? parse_launch(*tuned) : parameters;
+  const Overrides shape = overrides({}, sm_count);
+  for (const auto& [name, value] : {std::pair{"grid", shape.grid}, {"block", shape.block}}) {
+    if (value) {
+      given[name] = std::min<size_t>(*value, UINT32_MAX);  // Which is too large too.
+    }
+  }
+  return given;
+}
+
+size_t batch_bytes(const Implementation& implementation, size_t batch) {
+  const Spec& spec = implementation.spec();
+  return batch * spec.bytes_moved() + Plan(spec, implementation.planner, batch).workspace_bytes();
+}
+
 bool Configuration::is_sized_by_cores() const {
   return implementation->backend == Backend::cpu &&
          batch == default_batch(*implementation, Omitted::defaults);
@@ -190,7 +240,8 @@ Chosen select(const Selection& selection, Backend backend, Omitted omitted) {
   return chosen;
 }
 
-std::vector<Configuration> expand(const Request& request, Backend backend, Omitted omitted) {
+std::vector<Configuration> expand(const Request& request, Backend backend, Omitted omitted,
+                                  std::optional<size_t> gpu_bytes) {
   std::vector<Configuration> configurations;
   std::set<Configuration> seen;
   size_t mentions = 0;
@@ -203,13 +254,26 @@ std::vector<Configuration> expand(const Request& request, Backend backend, Omitt
     }
     check_mentions(++mentions);
   };
+  std::map<const Implementation*, size_t> fitted;
+  const auto auto_batch = [&](const Implementation& implementation) {
+    const auto [entry, is_new] =
+        fitted.emplace(&implementation, default_batch(implementation, omitted));
+    if (is_new && gpu_bytes && implementation.backend == Backend::cuda) {
+      entry->second = fitting_batch(implementation, entry->second, *gpu_bytes);
+    }
+    return entry->second;
+  };
   for (const Selection& selection : request.selections) {
     for (const Implementation* implementation : select_for_run(selection, backend, omitted)) {
-      const size_t suitable = default_batch(*implementation, omitted);
+      const size_t suitable = auto_batch(*implementation);
+      const auto choices = parameter_choices(selection, implementation->launch_options);
       for (const Amount batch : amounts(selection, "batch", true)) {
-        for (const Amount grid : amounts(selection, "grid", implementation->has_schedule())) {
-          for (const Amount block : amounts(selection, "block", implementation->has_schedule())) {
-            add({implementation, batch.is_auto() ? suitable : batch.number, grid, block});
+        for (const Amount grid : amounts(selection, "grid", implementation->takes_shape())) {
+          for (const Amount block : amounts(selection, "block", implementation->takes_shape())) {
+            for (const Launch& parameters : choices) {
+              add({implementation, batch.is_auto() ? suitable : batch.number, grid, block,
+                   parameters});
+            }
           }
         }
       }

@@ -13,6 +13,15 @@ struct Configuration {
   size_t batch;
   Amount grid;
   Amount block;
+  Launch parameters{};  ///< Those of a plug-in's that were given.
+  /// A schedule's text, or a plug-in's launch, to take in place of the rules' choice.
+  std::optional<std::string> tuned{};
+
+  /// Whether a flag or a config file has decided any of its schedule.
+  [[nodiscard]] bool has_overrides(const Settings& settings) const;
+
+  /// What is decided of a plug-in's launch.
+  [[nodiscard]] Launch launch(unsigned sm_count) const;
 
   /// What the user has decided of its schedule, on a device with so many SMs.
   [[nodiscard]] Overrides overrides(const Settings& settings, unsigned sm_count) const;
@@ -37,7 +46,12 @@ Selector run_selector(Backend backend);
 /// Whether a sweep that omits `op` takes it.
 bool is_default_op(const Spec& spec);
 
-/// Without repeats. Throws UsageError if there are none, or too many.
-std::vector<Configuration> expand(const Request& request, Backend backend, Omitted omitted);
+/// Without repeats. Throws UsageError if there are none, or too many. Given a GPU's memory, a batch
+/// of `auto` is halved until it fits.
+std::vector<Configuration> expand(const Request& request, Backend backend, Omitted omitted,
+                                  std::optional<size_t> gpu_bytes = std::nullopt);
+
+/// The device memory that a batch takes in one slice, which is the most that it can.
+size_t batch_bytes(const Implementation& implementation, size_t batch);
 
 }  // namespace pqbench

@@ -1,6 +1,7 @@
 // All that a sweep can select: the catalogue's kernels, each workload's reference, and plug-ins.
 #pragma once
 
+#include "harness/select/launch.hpp"
 #include "runtime/planner.hpp"
 #include "runtime/variant.hpp"
 #include "schemes/common/reference/workloads.hpp"
@@ -24,6 +25,9 @@ struct Implementation {
   Planner planner;
   bool from_host = false;  ///< `scope=host`: the copies both ways are timed too.
   Origin origin{};
+  LaunchOptions launch_options{};
+  /// Of a plug-in: a planner for these values. What it sets up is torn down with its last copy.
+  std::function<Planner(const Launch&)> planner_for{};
 
   [[nodiscard]] const Spec& spec() const { return workload->spec; }
   [[nodiscard]] const Oracle& oracle() const { return workload->oracle; }
@@ -32,6 +36,9 @@ struct Implementation {
 
   /// Whether its stages are kernels that we launch, and not calls to a reference or a plug-in.
   [[nodiscard]] bool has_schedule() const { return backend != Backend::cpu && !origin.is_plugin(); }
+
+  /// Whether the `grid` and `block` axes apply.
+  [[nodiscard]] bool takes_shape() const { return has_schedule() || launch_options.shapes; }
 };
 
 /// In the order of their workloads, and within that of their methods' names.

@@ -172,9 +172,18 @@ class Inquiry {
     size_t idle = 0;
     for (const Mention* mention : in_order) {
       const Outcomes& outcomes = holders[mention];
-      if (mention->shapes_launch && !uses(outcomes, &Implementation::has_schedule) &&
+      if (mention->shapes_launch && !uses(outcomes, &Implementation::takes_shape) &&
           ++idle <= values_explained) {
         add_unscheduled(mention->label);
+      }
+      for (const std::string& name : mention->parameters) {
+        const auto has_it = [&](const Implementation& one) {
+          return one.launch_options.find(name) != nullptr;
+        };
+        if (!uses(outcomes, has_it) && ++idle <= values_explained) {
+          findings_.push_back(fmt::format("{} {} has no effect: nothing that is selected has it",
+                                          mention->label, name));
+        }
       }
       for (const Mention::Value& value : mention->values) {
         const auto has_it = [&](const Implementation& one) {

@@ -1,5 +1,6 @@
 #include "harness/select/request.hpp"
 
+#include "base/errors.hpp"
 #include "harness/select/config.hpp"
 
 namespace pqbench {
@@ -13,6 +14,9 @@ Request make_request(const std::optional<std::string>& config, const Flags& flag
     } else {
       request.settings.set(name, value);
     }
+  }
+  if (request.settings.generation != nullptr && request.settings.backend != Backend::emulator) {
+    throw UsageError("--arch is for the emulator: add --backend emulator");
   }
   check_mentions(request.selections.size() * flagged.amount_count());
   for (Selection& selection : request.selections) {

@@ -1,6 +1,7 @@
 #include "harness/select/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 
 #include "base/errors.hpp"
 #include "base/names.hpp"
+#include "base/text.hpp"
 #include "harness/select/axes.hpp"
 
 namespace pqbench {
@@ -86,6 +88,18 @@ constexpr bool unrecorded = false;
 
 const char* path_name(Path path) { return path == Path::latency ? "latency" : "throughput"; }
 
+const Generation& parse_generation(Text text) {
+  std::vector<std::string> known;
+  for (const Generation& generation : generations) {
+    if (name_matches(known.emplace_back(generation.name()), text) ||
+        name_matches(std::to_string(generation.architecture), text)) {
+      return generation;
+    }
+  }
+  throw UsageError(
+      fmt::format("unknown architecture '{:.60}'; there are: {}", text, fmt::join(known, ", ")));
+}
+
 const std::vector<Setting> setting_table{
     {"backend", "NAME", "cuda, emulator or cpu (default: cuda, or cpu where there is no GPU)",
      From::list, unrecorded, [](Settings& s, Text text) { s.backend = parse_backend(text); },
@@ -93,6 +107,9 @@ const std::vector<Setting> setting_table{
     {"device", "N", "Which GPU, as `pqbench info` numbers them (default: 0)", From::verify,
      unrecorded, [](Settings& s, Text text) { s.device = parse_whole_number(text, 0, 1023); },
      [](const Settings& s) { return Json(s.device); }},
+    {"arch", "NAME", "Give the emulator a GPU generation's limits and schedules: sm_75, sm_86, ...",
+     From::verify, recorded, [](Settings& s, Text text) { s.generation = &parse_generation(text); },
+     [](const Settings& s) { return s.generation ? Json(s.generation->name()) : Json(); }},
     // It is `run.seed`.
     {"seed", "N", "The seed of all inputs (default: 0)", From::verify, unrecorded,
      [](Settings& s, Text text) { s.seed = parse_whole_number(text, 0, UINT64_MAX); },
@@ -144,9 +161,13 @@ const std::vector<Setting> setting_table{
      [](Settings& s, Text text) {
        s.slices = name_matches("auto", text)
                       ? std::nullopt
-                      : std::optional<size_t>(parse_whole_number(text, 1, 1024));
+                      : std::optional<size_t>(parse_whole_number(text, 1, Settings::most_slices));
      },
      [](const Settings& s) { return s.slices ? Json(*s.slices) : Json("auto"); }},
+    {"tuned", "FILE|none",
+     "Take schedules from a file of `pqbench tune` (default: the built-in one for this GPU)",
+     From::profile, recorded, [](Settings& s, Text text) { s.tuned = text; },
+     [](const Settings& s) { return s.tuned ? Json(*s.tuned) : Json(); }},
     {"warm", nullptr, "Do not flush L2 between samples", From::profile, recorded,
      [](Settings& s, Text text) { s.warm = parse_switch(text); },
      [](const Settings& s) { return Json(s.warm); }},
@@ -178,7 +199,7 @@ std::string setting_flags(const Settings& settings) {
     if (value.is_number_float()) {
       flags += fmt::format(" {}", value.get<double>());
     } else if (!value.is_boolean()) {
-      flags += " " + (value.is_string() ? value.get<std::string>() : value.dump());
+      flags += " " + (value.is_string() ? shell_quoted(value) : value.dump());
     }
   }
   return flags;

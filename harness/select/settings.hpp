@@ -9,28 +9,36 @@
 
 #include "base/json.hpp"
 #include "harness/measure/samples.hpp"
+#include "runtime/generations.hpp"
 #include "runtime/rules.hpp"
 
 namespace pqbench {
 
 const char* path_name(Path path);
 
+/// From `sm_86`, `86` or `8.6`. Throws UsageError.
+const Generation& parse_generation(std::string_view text);
+
 struct Settings {
   static constexpr size_t whole_batch = SIZE_MAX;
+  static constexpr size_t most_slices = 1024;
 
-  std::optional<Backend> backend;  ///< Empty: `cuda`, or `cpu` where there is no GPU.
+  std::optional<Backend> backend{};  ///< Empty: `cuda`, or `cpu` where there is no GPU.
   unsigned device = 0;
+  const Generation* generation = nullptr;  ///< That the emulator poses as.
   uint64_t seed = 0;
-  std::optional<size_t> pool;  ///< Empty: the workload's own.
+  std::optional<size_t> pool{};  ///< Empty: the workload's own.
   double hang_limit_s = 60;
-  StoppingRule stopping;
+  StoppingRule stopping{};
   size_t rounds = 1;
   bool keeps_samples = false;
-  std::optional<std::string> dump;  ///< The folder for wrong items.
+  std::optional<std::string> dump{};  ///< The folder for wrong items.
   bool warm = false;
   bool energy = false;
-  std::optional<Path> path;      ///< Empty: what suits each stage's share of the batch.
-  std::optional<size_t> slices;  ///< Empty: what suits the workload and the batch.
+  std::optional<Path> path{};      ///< Empty: what suits each stage's share of the batch.
+  std::optional<size_t> slices{};  ///< Empty: what suits the workload and the batch.
+  /// A file of schedules, or `none`. Empty: the built-in one for this GPU, if there is one.
+  std::optional<std::string> tuned{};
 
   /// Throws UsageError for a value that the setting cannot take.
   void set(std::string_view name, std::string_view value);

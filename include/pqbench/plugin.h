@@ -1,11 +1,12 @@
 /* The interface of a pqbench plug-in: a shared library that `--plugin LIB.so` loads, and whose
  * implementations are then verified and timed like pqbench's own. It is C99, and C++ too.
  *
- * A plug-in defines pqbench_plugin_info. The library is loaded in one process and run in a fork of
- * it, so it must neither touch a GPU nor start a thread before the first call of `run`.
+ * A plug-in defines pqbench_plugin_info, or for the second interface pqbench_plugin_info_2. The
+ * library is loaded in one process and run in a fork of it, so it must neither touch a GPU nor
+ * start a thread before the first call of `set_up` or `run`.
  *
- * These declarations will not change. A later interface will have another PQBENCH_PLUGIN_ABI, and
- * pqbench will go on loading this one.
+ * These declarations will not change. A later interface will have another number, and pqbench will
+ * go on loading these.
  */
 #ifndef PQBENCH_PLUGIN_H
 #define PQBENCH_PLUGIN_H
@@ -93,6 +94,69 @@ struct pqbench_plugin {
 
 /* Called once. All that the result points to must last as long as the library. */
 __attribute__((visibility("default"))) const struct pqbench_plugin* pqbench_plugin_info(void);
+
+/* The second interface adds a launch shape, parameters, and calls before and after the runs. */
+
+#define PQBENCH_PLUGIN_ABI_2 2
+
+/* A number that `--param` sets, and that `pqbench tune` searches. */
+struct pqbench_parameter {
+  const char* name; /* Not "grid" or "block". */
+  size_t value_count;
+  const uint32_t* values; /* All that it may be. The first is its default. */
+};
+
+/* The blocks that a kernel takes. All zeros if `--grid` and `--block` do not apply. */
+struct pqbench_shapes {
+  uint32_t default_block;
+  uint32_t block_multiple;
+  uint32_t max_block;        /* At most 1,024. */
+  uint32_t threads_per_item; /* The default grid has so many. A kernel must take any other too. */
+};
+
+/* What is the same for all the runs of one batch. */
+struct pqbench_launch {
+  const void* context; /* The implementation's. */
+  size_t count;        /* The items of the whole batch. */
+  uint32_t grid;
+  uint32_t block;
+  const uint32_t* parameters; /* In the order of their declaration. */
+  void* state;                /* NULL, unless `set_up` has put something here. */
+};
+
+struct pqbench_implementation_2 {
+  /* These are as in pqbench_implementation. */
+  const char* scheme;
+  const char* op;
+  const char* method;
+  const char* precision;
+  uint32_t place;
+  uint32_t flags;
+  size_t scratch_bytes;
+  const void* context;
+
+  struct pqbench_shapes shapes;
+  size_t parameter_count; /* At most 16, with at most 1,024 values each. */
+  const struct pqbench_parameter* parameters;
+
+  /* The first and the last may be NULL, and are never timed. Each `set_up` that gives PQBENCH_OK is
+   * followed by runs, and then by `tear_down` with the GPU idle, unless the process fails. */
+  int (*set_up)(struct pqbench_launch* launch, const char** reason);
+  int (*run)(const struct pqbench_launch* launch, const struct pqbench_batch* batch,
+             const char** reason);
+  void (*tear_down)(const struct pqbench_launch* launch);
+};
+
+struct pqbench_plugin_2 {
+  uint32_t abi; /* PQBENCH_PLUGIN_ABI_2. */
+  const char* name;
+  const char* version;
+  size_t implementation_count;
+  const struct pqbench_implementation_2* implementations;
+};
+
+/* If a library defines both, only this one is called. */
+__attribute__((visibility("default"))) const struct pqbench_plugin_2* pqbench_plugin_info_2(void);
 
 #ifdef __cplusplus
 }

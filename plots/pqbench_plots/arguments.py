@@ -22,6 +22,7 @@ AXIS_EXAMPLES = {
     "scope": "device, host",
     "backend": "cuda, cpu, emulator",
     "implementation": "pqbench, or a plug-in's name",
+    "param": "a plug-in's: unroll=1,2 or tile=8:64:x2",
     "batch": "1024, 64k, 64:65536:x4, or auto for each variant's largest",
     "grid": "auto, 264, 2sm",
     "block": "auto, 128, 64:512:x2",

@@ -10,7 +10,7 @@ Key = TypeVar("Key")
 
 #: The axes that tell two variants of one scheme and op apart. Other lists of axes build on this.
 VARIANT_AXES = ("method", "precision", "split", "reduction", "matvec")
-NAME_AXES = ("scheme", "op", *VARIANT_AXES, "keys", "scope", "backend", "implementation")
+NAME_AXES = ("scheme", "op", *VARIANT_AXES, "keys", "scope", "backend", "implementation", "param")
 AMOUNT_AXES = ("batch", "grid", "block")
 #: With `precision=int8` these ops take bytes as input, which makes them a different workload.
 TRANSFORMS = ("ntt", "intt", "polyvec-ntt")
@@ -100,6 +100,7 @@ class Row:
     batch: int
     grid_requested: str | None
     block_requested: str | None
+    param: str | None
     grid: int | None
     block: int | None
     status: str
@@ -141,6 +142,8 @@ class Row:
     path: str | None
     slices: int | None
     schedule: str | None
+    schedule_source: str | None
+    gpu_uuid: str | None
     samples_ns: tuple[float, ...]
     stages: tuple[Stage, ...]
     command: str
@@ -195,7 +198,8 @@ class Row:
     def requested_shape(self) -> str:
         shape = {"grid": self.grid_requested, "block": self.block_requested}
         return join(
-            *(f"{axis}={asked}" for axis, asked in shape.items() if asked not in (None, "auto"))
+            *(f"{axis}={asked}" for axis, asked in shape.items() if asked not in (None, "auto")),
+            self.param,
         )
 
     @property

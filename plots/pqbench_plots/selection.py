@@ -41,6 +41,8 @@ def wanted_values(axis: str, typed: str, rows: Sequence[Row]) -> set[str]:
         raise UsageError(f"no row has a value for {axis}")
     if axis in AMOUNT_AXES:
         return parse_amounts(typed, allow_sm=axis == "grid", may_be_large=axis != "block")
+    if axis == "param":
+        return matching_parameters(typed, known)
     wanted: set[str] = set()
     for pattern in split_list(typed):
         matches = {name for name in known if fnmatchcase(normal(name), normal(pattern))}
@@ -48,6 +50,25 @@ def wanted_values(axis: str, typed: str, rows: Sequence[Row]) -> set[str]:
             raise UsageError(f"no row has '{pattern:.60}'; there are: {listed(known)}")
         wanted |= matches
     return wanted
+
+
+def matching_parameters(typed: str, known: set[str]) -> set[str]:
+    """Of texts such as `tile=8 unroll=1`, those whose named parameters have a value in `typed`."""
+    allowed: dict[str, set[str]] = {}
+    name = ""
+    for piece in split_list(typed):
+        given, _, values = piece.rpartition("=")
+        if not (name := normal(given) or name):
+            raise UsageError(f"'{piece:.60}' is not NAME=VALUES, such as unroll=1,2")
+        numbers = {values} if values in ("0", "*") else parse_amounts(values, allow_sm=False)
+        allowed.setdefault(name, set()).update(numbers)
+
+    def matches(text: str) -> bool:
+        words = (word.partition("=") for word in text.split())
+        own = {normal(name): {value, "*"} for name, _, value in words}
+        return all(own.get(name, set()) & values for name, values in allowed.items())
+
+    return set(filter(matches, known))
 
 
 def normal(name: str) -> str:

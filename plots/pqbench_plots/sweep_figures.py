@@ -65,7 +65,7 @@ def shape_maps(results: Results) -> Iterator[NamedFigure]:
 
     def title_of(row: Row) -> str:
         names = row.names(("scheme", "op", *NAMED_AXES))
-        return f"{join(names, row.plug_in)}, batch {row.batch}"
+        return f"{join(names, row.plug_in, row.param)}, batch {row.batch}"
 
     launched = (row for row in results.timed if row.grid and row.block and row.grid_requested)
     for title, rows in grouped(launched, title_of).items():

@@ -1,6 +1,7 @@
 // What to tell the user when the GPU, the driver and the build do not fit together.
 #pragma once
 
+#include <sstream>
 #include <string>
 
 namespace pqbench {
@@ -14,6 +15,30 @@ inline std::string old_driver_advice(unsigned driver_version, unsigned build_ver
   return "the NVIDIA driver runs CUDA " + cuda_version_text(driver_version) +
          " at most, and this build uses CUDA " + cuda_version_text(build_version) +
          ": update the driver, or build with an older toolkit";
+}
+
+/// `built_for` is a list such as "sm_86 sm_90a compute_80". Machine code also runs on the later
+/// GPUs of its major version, unless it has a suffix. A word such as `native` is taken to fit.
+inline bool has_machine_code(unsigned architecture, const std::string& built_for) {
+  std::istringstream words(built_for);
+  for (std::string word; words >> word;) {
+    if (word.starts_with("sm_")) {
+      const auto built = static_cast<unsigned>(std::stoul(word.substr(3)));
+      const bool is_earlier_kin = built / 10 == architecture / 10 && built < architecture;
+      if (built == architecture || (is_earlier_kin && word.back() != 'a')) {
+        return true;
+      }
+    } else if (!word.starts_with("compute_")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+inline std::string old_gpu_advice(const std::string& gpu, unsigned architecture) {
+  return "the " + gpu + " is sm_" + std::to_string(architecture) +
+         ", and the kernels need sm_75 or later: --device chooses another GPU, and --backend "
+         "emulator needs none";
 }
 
 inline std::string wrong_architecture_advice(const std::string& gpu, unsigned architecture,

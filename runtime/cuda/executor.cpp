@@ -38,11 +38,7 @@ class CudaExecutor final : public Executor {
                         " and runs code built for sm_" + std::to_string(attributes.ptxVersion));
     }
     const size_t shared = kernel.traits.shared_bytes(block);
-    if (shared > most_shared_bytes_) {
-      throw Unsupported("a block of " + std::to_string(block) + " needs " + std::to_string(shared) +
-                        " bytes of shared memory; the GPU has " +
-                        std::to_string(most_shared_bytes_));
-    }
+    check_shared_memory(kernel, block, most_shared_bytes_);
     check(cudaFuncSetAttribute(kernel.gpu_entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(most_shared_bytes_)));
     int blocks_per_sm = 0;

@@ -19,6 +19,11 @@ struct DeviceFacts {
   std::optional<size_t> l2_bytes{};
   std::optional<unsigned> driver_version{};  ///< The newest CUDA that it runs: 13000 for 13.0.
   std::optional<std::string> pci_address{};
+  std::optional<std::string> uuid{};  ///< As nvidia-smi writes it.
+  bool runs_ptx = false;  ///< The build has no machine code for it, so the driver compiles some.
+
+  /// A MIG instance, which the driver names as in "NVIDIA A100-SXM4-40GB MIG 1g.5gb".
+  [[nodiscard]] bool is_partition() const { return name.find(" MIG ") != std::string::npos; }
 };
 
 /// Empty where there is no NVIDIA GPU or driver. Throws DeviceError if the driver is unusable.

@@ -51,6 +51,19 @@ class HostExecutor : public Executor {
 /// more than they declare. This checks both. What no declaration covers, such as a kernel's static
 /// memory or a missing barrier, shows because every other batch runs backwards, as far as it may.
 class EmulatedExecutor final : public HostExecutor {
+ public:
+  explicit EmulatedExecutor(const Generation* generation) : generation_(generation) {}
+
+  [[nodiscard]] DeviceProperties properties() const override {
+    return generation_ != nullptr ? generation_->properties() : HostExecutor::properties();
+  }
+
+  KernelFacts examine(const Kernel& kernel, unsigned block) override {
+    return generation_ != nullptr ? generation_->examine(kernel, block)
+                                  : HostExecutor::examine(kernel, block);
+  }
+
+ private:
   void queue_batch(const Call& call, Stream /*stream*/) override {
     StepGraph graph;
     assign_streams(call.plan, call.schedule, call.is_serial(), graph);
@@ -114,6 +127,7 @@ class EmulatedExecutor final : public HostExecutor {
         {reinterpret_cast<const char*>(memory.data()), memory.size()});
   }
 
+  const Generation* generation_;
   unsigned batches_ = 0;
   bool is_backwards_ = false;
   std::optional<std::string> fault_;  ///< The batch's first.
@@ -125,12 +139,13 @@ class EmulatedExecutor final : public HostExecutor {
 
 }  // namespace
 
-std::unique_ptr<Executor> make_host_executor(Backend backend) {
+std::unique_ptr<Executor> make_host_executor(Backend backend,
+                                             [[maybe_unused]] const Generation* generation) {
   if (backend == Backend::cpu) {
     return std::make_unique<HostExecutor>();
   }
 #ifdef PQ_HAS_EMULATOR
-  return std::make_unique<EmulatedExecutor>();
+  return std::make_unique<EmulatedExecutor>(generation);
 #else
   throw DeviceError(
       "this build has no emulator: install Boost.Context (libboost-context-dev) and build again");

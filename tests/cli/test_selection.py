@@ -270,3 +270,8 @@ def test_only_the_default_back_end_falls_back(pqbench):
     assert "no NVIDIA GPU" in done.stderr
     assert json.loads(done.stdout)["results"][0]["backend"] == "cpu"
     assert pqbench.run(f"{words} --backend cuda", code=3).stdout == ""
+
+
+def test_help_keeps_each_example_on_its_line(pqbench):
+    assert "\n  pqbench sweep    " in pqbench.run("--help").stdout
+    assert " --ncu --ncu-option=--set=basic\n" in pqbench.run("profile --help").stdout

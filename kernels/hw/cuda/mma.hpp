@@ -1,26 +1,26 @@
 // The tensor cores' primitives of hw.hpp on a GPU. Include hw.hpp, not this file.
 //
-// Turing has only m8n8k16 for bytes and m16n8k8 for halves. A register of the larger shapes is laid out
-// as one of those, so there the same fragments go through two or four instructions.
+// Turing has only m8n8k16 for bytes and m16n8k8 for halves. A register of the larger shapes is laid
+// out as one of those, so there the same fragments go through two or four instructions.
 #pragma once
 
 namespace pqbench::gpu::hw {
 
 #if __CUDA_ARCH__ >= 800
-#define PQ_MMA_K16(types, a0, a1, b0)                                             \
-  asm("mma.sync.aligned.m16n8k16.row.col.s32." types                              \
-      ".s32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"                         \
-      : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                \
+#define PQ_MMA_K16(types, a0, a1, b0)                              \
+  asm("mma.sync.aligned.m16n8k16.row.col.s32." types               \
+      ".s32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"          \
+      : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]) \
       : "r"(a0), "r"(a1), "r"(b0))
-#define PQ_MMA_K32(types)                                                         \
-  asm("mma.sync.aligned.m16n8k32.row.col.s32." types                              \
-      ".s32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"                \
-      : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                \
+#define PQ_MMA_K32(types)                                          \
+  asm("mma.sync.aligned.m16n8k32.row.col.s32." types               \
+      ".s32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};" \
+      : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]) \
       : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
 #else
-#define PQ_MMA_8_ROWS(types, sum0, sum1, a0, b0)                                          \
+#define PQ_MMA_8_ROWS(types, sum0, sum1, a0, b0)                                         \
   asm("mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%0,%1}, {%2}, {%3}, {%0,%1};" \
-      : "+r"(sum0), "+r"(sum1)                                                            \
+      : "+r"(sum0), "+r"(sum1)                                                           \
       : "r"(a0), "r"(b0))
 #define PQ_MMA_K16(types, a0, a1, b0)             \
   PQ_MMA_8_ROWS(types, sums[0], sums[1], a0, b0); \

@@ -31,8 +31,7 @@ struct ExpandArgs {
 /// Algorithm 4. A warp writes two tiles of columns of one block.
 template <class Cores>
 struct Expand {
-  static constexpr KernelTraits traits{
-      .max_block = 256, .unit = Unit::memory};
+  static constexpr KernelTraits traits{.max_block = 256, .unit = Unit::memory};
   using Args = ExpandArgs;
 
   /// What coefficient k of an item adds to coefficient i of its product.

@@ -94,7 +94,7 @@ def point(x: float, row: Row, request: Request) -> Point:
 def caption_sentences(layout: Layout, chart: Chart, request: Request) -> Iterator[str]:
     hidden = [
         axis
-        for axis in (*VARIANT_AXES, *AMOUNT_AXES)
+        for axis in (*VARIANT_AXES, "param", *AMOUNT_AXES)
         if any(len({item.word(axis, True) for item in c}) > 1 for c in layout.choices)
     ]
     if hidden:

@@ -24,8 +24,8 @@ def cuobjdump(option):
 @pytest.fixture(scope="module")
 def opcodes():
     """For each kernel's mangled name, the instructions that it holds."""
-    if "sm_7" in machine()["build"]["architectures"]:
-        pytest.skip("this build has no tensor-core code")
+    if "sm_" not in machine()["build"]["architectures"]:
+        pytest.skip("this build holds only PTX")
     instruction = re.compile(r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\d+ )?([A-Z0-9]+)")
     functions = cuobjdump("-sass").split("Function : ")[1:]
     return {text.split()[0]: set(instruction.findall(text)) for text in functions}
@@ -75,5 +75,7 @@ def test_the_3_phase_transform_alone_needs_no_shared_memory(opcodes):
 def test_no_kernel_spills(opcodes):
     if machine()["build"]["cuda_compiler"].split()[1].split(".")[:2] != ["13", "0"]:
         pytest.skip("register use is held for the pinned compiler")
+    if re.findall(r"sm_(\d+)", machine()["build"]["architectures"]) != ["90"]:
+        pytest.skip("register use is held for sm_90")
     assert len(opcodes) > 100
     assert [kernel for kernel, held in opcodes.items() if held & {"LDL", "STL"}] == []

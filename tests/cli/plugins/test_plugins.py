@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import BUILD, hang_limit, validate
+from conftest import BUILD, hang_limit, machine, validate
 
 PLUGINS = BUILD / "lib/test-plugins"
 TOY = f"--plugin {PLUGINS}/toy.so --scheme toy"
@@ -35,7 +35,10 @@ def test_a_host_plugin_is_verified_and_timed_in_the_kernels_own_run(faulty, back
     ]
     _, whole, by_item = document["results"]
     assert whole["ops_per_s"] > 0
-    assert (whole["cpu_threads"], by_item["cpu_threads"]) == (None, len(os.sched_getaffinity(0)))
+    assert (whole["cpu_threads"], by_item["cpu_threads"]) == (
+        None,
+        machine()["processor"]["threads"],
+    )
     assert [(p["name"], p["version"]) for p in document["build"]["plugins"]] == [("toy", "1.2")]
 
 
@@ -79,7 +82,7 @@ def test_a_sweep_is_not_resumed_with_another_build_of_its_plugin(faulty):
 @pytest.mark.parametrize(
     ("flaw", "message"),
     [
-        ("later-abi", "it is for plug-in interface 2, and this pqbench has 1"),
+        ("later-abi", "it is for plug-in interface 2, and pqbench_plugin_info is for interface 1"),
         ("null", "not a pqbench plug-in"),
         ("our-name", "the name 'pq-bench' is taken"),
         ("odd-name", "the name 'My Toy' is not lower-case"),

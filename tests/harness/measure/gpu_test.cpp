@@ -13,9 +13,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Sensors sensors_of(const char* ailment) {
+Sensors sensors_of(const char* ailment, const char* gpu = "NVIDIA A100") {
   setenv("FAKE_NVML", ailment, 1);
-  return Sensors("0000:01:00.0", PQ_FAKE_NVML);
+  return Sensors({.name = gpu, .pci_address = "0000:01:00.0"}, PQ_FAKE_NVML);
 }
 
 std::pair<std::optional<unsigned>, std::optional<bool>> watch(const Sensors& sensors) {
@@ -26,12 +26,21 @@ std::pair<std::optional<unsigned>, std::optional<bool>> watch(const Sensors& sen
 
 TEST_CASE("a GPU is throttled if its clock is low, or power holds it down", "[gpu]") {
   CHECK(watch(sensors_of("none")) == std::pair(std::optional(1980U), std::optional(false)));
-  CHECK(watch(sensors_of("half-speed")) == std::pair(std::optional(990U), std::optional(true)));
+  CHECK(watch(sensors_of("idling")) == std::pair(std::optional(210U), std::optional(true)));
   CHECK(watch(sensors_of("capped")) == std::pair(std::optional(1980U), std::optional(true)));
 }
 
+TEST_CASE("a MIG instance has its GPU's clock and driver, but not its energy", "[gpu]") {
+  CHECK(sensors_of("none").energy_joules());
+  const Sensors sensors = sensors_of("none", "NVIDIA A100-SXM4-40GB MIG 1g.5gb");
+  CHECK(sensors.sm_clock_mhz() == 1980);
+  CHECK(sensors.driver_release() == "570.86.15");
+  CHECK_FALSE(sensors.energy_joules());
+}
+
 TEST_CASE("without NVML, or with it denied, nothing is known and nothing fails", "[gpu]") {
-  for (const Sensors& sensors : {Sensors("0000:01:00.0", "libno-such.so"), sensors_of("denied")}) {
+  for (const Sensors& sensors :
+       {Sensors({.name = "", .pci_address = "0"}, "libno-such.so"), sensors_of("denied")}) {
     CHECK_FALSE(watch(sensors).first);
     CHECK_FALSE(watch(sensors).second.has_value());
     CHECK_FALSE(measure_joules(sensors, [] { FAIL("there is nothing to run it for"); }, 1s));

@@ -1,5 +1,5 @@
 // Stands in for NVML, with a GPU that draws 100 W. FAKE_NVML says what ails it: `denied`,
-// `half-speed`, `capped`, or `stuck` for its energy counter.
+// `idling`, `capped`, or `stuck` for its energy counter.
 #include <chrono>
 #include <cstdlib>
 #include <string_view>
@@ -26,8 +26,13 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char* /*address*/, void** gpu) {
   return 0;
 }
 
+int nvmlSystemGetDriverVersion(char* text, unsigned room) {
+  text[std::string_view("570.86.15").copy(text, room - 1)] = '\0';
+  return 0;
+}
+
 int nvmlDeviceGetClockInfo(void* /*GPU*/, int /*clock*/, unsigned* mhz) {
-  *mhz = is("half-speed") ? 990 : 1980;
+  *mhz = is("idling") ? 210 : 1980;
   return 0;
 }
 
