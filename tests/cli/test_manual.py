@@ -1,0 +1,67 @@
+"""The manual's examples print what it shows, and its links lead somewhere."""
+
+import re
+import shlex
+import subprocess
+
+import pytest
+from conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+# What these print depends on the machine.
+MEASURING = {"info", "limits", "profile", "sweep", "tune"}
+
+
+def examples():
+    for page in PAGES:
+        for language, block in FENCED.findall(page.read_text()):
+            if language == "console":
+                for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
+                    command, *shown = example.rstrip("\n").split("\n")
+                    yield page, shlex.split(command)[1:], shown
+
+
+def cases(measuring):
+    return [
+        pytest.param(words, shown, id=f"{page.name}: {' '.join(words)}")
+        for page, words, shown in examples()
+        if (words[0] in MEASURING) == measuring
+    ]
+
+
+def run(pqbench, words):
+    for name in ("results", "tests"):
+        (pqbench.folder / name).symlink_to(ROOT / name)
+    return subprocess.run(
+        [pqbench.path, *words], cwd=pqbench.folder, capture_output=True, text=True, timeout=600
+    )
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize(("words", "shown"), cases(measuring=False))
+def test_an_example_prints_what_the_manual_shows(pqbench, words, shown):
+    done = run(pqbench, words)
+    # A line of three dots stands for any number of lines.
+    pattern = "".join("(?:.*\n)*?" if line == "..." else f"{re.escape(line)}\n" for line in shown)
+    assert re.fullmatch(pattern, done.stdout or done.stderr), done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(("words", "shown"), cases(measuring=True))
+def test_an_example_that_measures_has_flags_that_exist(pqbench, words, shown):
+    known = pqbench.run(f"{words[0]} --help").stdout
+    assert {word for word in words if word.startswith("-")} <= set(re.findall(r"-[\w-]+", known))
+    assert shown
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    prose = FENCED.sub("", page.read_text())
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
