@@ -15,26 +15,36 @@ MEASURING = {"info", "limits", "profile", "sweep", "tune"}
 
 def examples():
     for page in PAGES:
+        folder = "."
         for language, block in FENCED.findall(page.read_text()):
-            if language == "console":
-                for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
-                    command, *shown = example.rstrip("\n").split("\n")
-                    yield page, shlex.split(command)[1:], shown
+            for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
+                assert language == "console", f"{page}: {example}"
+                command, *shown = example.rstrip("\n").split("\n")
+                program, *words = shlex.split(command)
+                if program == "cd":
+                    (folder,) = words
+                else:
+                    yield page, folder, words, shown
+
+
+def measures(words):
+    return words[0] in MEASURING and not {"--dry-run", "emulator"} & set(words)
 
 
 def cases(measuring):
     return [
-        pytest.param(words, shown, id=f"{page.name}: {' '.join(words)}")
-        for page, words, shown in examples()
-        if (words[0] in MEASURING) == measuring
+        pytest.param(folder, words, shown, id=f"{page.name}: {' '.join(words)}")
+        for page, folder, words, shown in examples()
+        if measures(words) == measuring
     ]
 
 
-def run(pqbench, words):
+def run(pqbench, folder, words):
     for name in ("results", "tests"):
         (pqbench.folder / name).symlink_to(ROOT / name)
+    command = [pqbench.path, *words]
     return subprocess.run(
-        [pqbench.path, *words], cwd=pqbench.folder, capture_output=True, text=True, timeout=600
+        command, cwd=pqbench.folder / folder, capture_output=True, text=True, timeout=600
     )
 
 
@@ -43,16 +53,16 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-@pytest.mark.parametrize(("words", "shown"), cases(measuring=False))
-def test_an_example_prints_what_the_manual_shows(pqbench, words, shown):
-    done = run(pqbench, words)
+@pytest.mark.parametrize(("folder", "words", "shown"), cases(measuring=False))
+def test_an_example_prints_what_the_manual_shows(pqbench, folder, words, shown):
+    done = run(pqbench, folder, words)
     # A line of three dots stands for any number of lines.
     pattern = "".join("(?:.*\n)*?" if line == "..." else f"{re.escape(line)}\n" for line in shown)
     assert re.fullmatch(pattern, done.stdout or done.stderr), done.stdout + done.stderr
 
 
-@pytest.mark.parametrize(("words", "shown"), cases(measuring=True))
-def test_an_example_that_measures_has_flags_that_exist(pqbench, words, shown):
+@pytest.mark.parametrize(("folder", "words", "shown"), cases(measuring=True))
+def test_an_example_that_measures_has_flags_that_exist(pqbench, folder, words, shown):
     known = pqbench.run(f"{words[0]} --help").stdout
     assert {word for word in words if word.startswith("-")} <= set(re.findall(r"-[\w-]+", known))
     assert shown
