@@ -43,14 +43,17 @@ class HostDevice final : public Device {
     }
   }
 
+  /// On this thread. One that has slept for helpers wakes up cold, and the timed run that follows
+  /// would look like skipped work.
   void mix(const Mixture& mixture) override {
-    parallel_for(mixture.items, [&](size_t item) {
+    for (size_t item = 0; item < mixture.items; ++item) {
       for (size_t at = 0; at < mixture.item_bytes; at += mixture.piece_bytes) {
         std::memcpy(mixture.data + item * mixture.item_bytes + at,
                     mixture.donors + mixture.source(item, at),
                     std::min<size_t>(mixture.piece_bytes, mixture.item_bytes - at));
       }
-    });
+      heartbeat();
+    }
   }
 
   void compare(std::span<const Region> regions) override { mismatch_ = find_mismatch(regions); }

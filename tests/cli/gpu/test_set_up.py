@@ -140,5 +140,5 @@ def test_the_tensor_instructions_compile_for_turing(tmp_path):
         f"-I{ROOT}",
     ]
     subprocess.run([nvcc, *flags, ROOT / "tests/kernels/hw/probe.cu"], cwd=tmp_path, check=True)
-    shapes = re.findall(r"\bmma\.sync\.aligned\.(\w+)", (tmp_path / "probe.ptx").read_text())
+    shapes = re.findall(r"\smma\.sync\.aligned\.(\w+)", (tmp_path / "probe.ptx").read_text())
     assert set(shapes) == {"m8n8k16", "m16n8k8"}
