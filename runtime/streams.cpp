@@ -1,7 +1,6 @@
 #include "runtime/streams.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace pqbench {
 namespace {
@@ -40,18 +39,21 @@ void queue_overlapping_slices(const Plan& plan, Streams& streams) {
 
 /// The branches' first kernels race to the SMs, and a block that has started is never moved. One
 /// with a thread to each sponge keeps its SMs for long, so it is queued after the trunk's.
-std::vector<size_t> queueing_order(const Plan& plan, const Schedule& schedule) {
-  std::vector<size_t> order(schedule.stages.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto is_first = [&](size_t stage) { return plan.stages()[stage].after.empty(); };
-  for (size_t i = 0; i + 1 < order.size(); ++i) {
-    const StageSchedule& side = schedule.stages[i];
-    if (is_first(i) && is_first(i + 1) && side.branch != 0 && side.mapping == Mapping::thread &&
-        schedule.stages[i + 1].branch == 0) {
-      std::swap(order[i], order[i + 1]);
-    }
+bool yields_to_next(const Plan& plan, const Schedule& schedule, size_t stage) {
+  if (stage + 1 == schedule.stages.size()) {
+    return false;
   }
-  return order;
+  const StageSchedule& side = schedule.stages[stage];
+  return plan.stages()[stage].after.empty() && plan.stages()[stage + 1].after.empty() &&
+         side.branch != 0 && side.mapping == Mapping::thread &&
+         schedule.stages[stage + 1].branch == 0;
+}
+
+size_t stage_queued_at(const Plan& plan, const Schedule& schedule, size_t turn) {
+  if (yields_to_next(plan, schedule, turn)) {
+    return turn + 1;
+  }
+  return turn > 0 && yields_to_next(plan, schedule, turn - 1) ? turn - 1 : turn;
 }
 
 /// Every dependency that crosses branches gets a mark, so any choice of branches is safe.
@@ -60,7 +62,8 @@ void queue_branches(const Plan& plan, const Schedule& schedule, Streams& streams
   const size_t used = std::ranges::max_element(scheduled, {}, &StageSchedule::branch)->branch + 1;
   streams.queue(callers_stream, {Step::Kind::copies_in});
   fork(streams, used);
-  for (const size_t stage : queueing_order(plan, schedule)) {
+  for (size_t turn = 0; turn < scheduled.size(); ++turn) {
+    const size_t stage = stage_queued_at(plan, schedule, turn);
     const size_t stream = scheduled[stage].branch;
     for (const size_t earlier : plan.stages()[stage].after) {
       if (scheduled[earlier].branch != stream) {

@@ -86,6 +86,45 @@ struct Operation {
   Schedule schedule;
 };
 
+/// Goes through the steps of a GPU's executor, and queues nothing. The emulator's own must
+/// allocate.
+class IdleExecutor final : public Executor {
+ public:
+  [[nodiscard]] DeviceProperties properties() const override { return {}; }
+  KernelFacts examine(const Kernel& /*kernel*/, unsigned /*block*/) override { return {}; }
+
+ private:
+  struct IdleStreams final : Streams {
+    IdleStreams(IdleExecutor& idle, const Call& queued) : executor(idle), call(queued) {}
+
+    void queue(size_t /*stream*/, Step step) override { executor.queue_step(call, step, nullptr); }
+    void wait_for_stream(size_t /*stream*/, size_t /*other*/) override {}
+    void set_mark(size_t /*stream*/, size_t /*mark*/) override {}
+    void wait_for_mark(size_t /*stream*/, size_t /*mark*/) override {}
+
+    IdleExecutor& executor;
+    const Call& call;
+  };
+
+  void queue_batch(const Call& call, Stream /*stream*/) override {
+    IdleStreams streams(*this, call);
+    assign_streams(call.plan, call.schedule, call.is_serial(), streams);
+  }
+
+  void queue_copy(const Copy& /*copy*/, Stream /*stream*/) override {}
+  void queue_kernel(const char* /*name*/, const Kernel& /*kernel*/, Shape /*shape*/,
+                    void* /*arguments*/, Stream /*stream*/) override {}
+};
+
+template <class Work>
+void without_allocating(Work work) {
+  const size_t before = allocations;
+  work();
+  if (allocations != before) {
+    throw std::logic_error("enqueue allocated memory");
+  }
+}
+
 /// Captures what `enqueue` queues, which CUDA refuses if it allocates or waits, and runs the graph.
 template <class Enqueue>
 void through_graph(cudaStream_t stream, Enqueue enqueue) {
@@ -137,17 +176,18 @@ void exchange_keys(Machine& machine, const std::array<Operation, 3>& operations,
       machine.allocate(std::max({keygen.plan.workspace_bytes(), encaps.plan.workspace_bytes(),
                                  decaps.plan.workspace_bytes()}));
 
-  const auto enqueue = [&] {
-    const size_t before = allocations;
+  const auto enqueue_by = [&](Executor& executor) {
     for (size_t i = 0; i < operations.size(); ++i) {
-      machine.executor->enqueue(operations[i].plan, operations[i].schedule, buffers[i], workspace,
-                                machine.stream.get());
-    }
-    if (machine.is_gpu() && allocations != before) {
-      throw std::logic_error("enqueue allocated memory");
+      executor.enqueue(operations[i].plan, operations[i].schedule, buffers[i], workspace,
+                       machine.stream.get());
     }
   };
-  if (machine.is_gpu() && round == 1) {
+  const auto enqueue = [&] { without_allocating([&] { enqueue_by(*machine.executor); }); };
+  if (!machine.is_gpu()) {
+    IdleExecutor idle;
+    without_allocating([&] { enqueue_by(idle); });
+    enqueue_by(*machine.executor);
+  } else if (round == 1) {
     through_graph(machine.stream.get(), enqueue);
   } else {
     enqueue();
