@@ -1,6 +1,8 @@
 """Rounds, quartiles, intervals, and the doubts that a row carries."""
 
 import statistics
+import subprocess
+import sys
 
 import pytest
 from conftest import BUILD, validate
@@ -25,6 +27,18 @@ def test_a_long_sweep_takes_its_rounds_in_groups(faulty):
     rows = faulty.rows(f"{SHORTCUTS} --method logs --batch 1:66:1 --repeat 2 {BRIEF}")
     assert visits(faulty) == [*range(1, 65)] * 2 + [65, 66] * 2
     assert [row["batch"] for row in rows] == [*range(1, 67)]
+
+
+def test_honest_work_keeps_its_rate_while_other_programs_want_the_cores(faulty):
+    churn = ["nice", "-n", "19", sys.executable, "-c", "a = bytes(1 << 26)\nwhile a: a = a[::-1]"]
+    others = [subprocess.Popen(churn) for _ in range(2)]
+    try:
+        rows = faulty.rows(f"{SHORTCUTS} --method logs --batch 1:300:1 {BRIEF}")
+    finally:
+        for other in others:
+            other.kill()
+            other.wait()
+    assert [row["status"] for row in rows] == ["ok"] * 300
 
 
 def test_a_crash_in_a_later_round_costs_that_row_alone(faulty):
