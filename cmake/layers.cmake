@@ -57,6 +57,13 @@ find_sources(sources schemes/*.cu)
 add_kernel_library(pqbench_gpu ${sources})
 target_link_libraries(pqbench_gpu PUBLIC pqbench_specs)
 
+# These go into a shared library as well as the command, and are compiled once for both.
+foreach(layer base hw runtime specs gpu)
+  set_target_properties(pqbench_${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(pqbench_${layer} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+endforeach()
+
 find_sources(sources schemes/*.cpp)
 list(REMOVE_ITEM sources ${spec_sources})
 add_registering_library(pqbench_reference ${sources})
