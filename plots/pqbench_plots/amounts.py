@@ -1,4 +1,4 @@
-"""The values of `--batch`, `--grid` and `--block`, spelled as `sweep` reads them."""
+"""The values of `--batch` and the other numeric axes, spelled as `sweep` reads them."""
 
 import re
 from fractions import Fraction
@@ -11,12 +11,12 @@ MOST_VALUES = 100_000
 MULTIPLES = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30}
 
 
-def parse_amounts(text: str, allow_sm: bool, may_be_large: bool = True) -> set[str]:
+def parse_amounts(text: str, allow_sm: bool, may_be_large: bool = True, least: int = 1) -> set[str]:
     """Each value as a result file spells a request: `1024`, `2sm` or `auto`."""
     refuse_thousands_separators(text, may_be_large)
     amounts: set[str] = set()
     for piece in split_list(text):
-        amounts.update(parse_range(piece, allow_sm))
+        amounts.update(parse_range(piece, allow_sm, least))
         if len(amounts) > MOST_VALUES:
             raise UsageError(f"over {MOST_VALUES:,} values")
     return amounts
@@ -42,7 +42,7 @@ def refuse_thousands_separators(text: str, may_be_large: bool) -> None:
             )
 
 
-def parse_range(text: str, allow_sm: bool) -> list[str]:
+def parse_range(text: str, allow_sm: bool, least: int) -> list[str]:
     parts = [part.strip() for part in text.lower().split(":")]
     if parts == [AUTO]:
         return parts
@@ -50,8 +50,8 @@ def parse_range(text: str, allow_sm: bool) -> list[str]:
         raise UsageError(
             f"'{text:.60}' is not a range: write FIRST:LAST:STEP or FIRST:LAST:xFACTOR"
         )
-    value, unit = parse_amount(parts[0], allow_sm)
-    last, last_unit = parse_amount(parts[1], allow_sm) if len(parts) > 1 else (value, unit)
+    value, unit = parse_amount(parts[0], allow_sm, least)
+    last, last_unit = parse_amount(parts[1], allow_sm, least) if len(parts) > 1 else (value, unit)
     step, factor = 1, 1
     if len(parts) == 3 and parts[2].startswith("x"):
         step, factor = 0, parse_number(parts[2][1:], least=2)
@@ -61,6 +61,8 @@ def parse_range(text: str, allow_sm: bool) -> list[str]:
         raise UsageError(f"the range '{text:.60}' counts SMs at one end only")
     if value > last:
         raise UsageError(f"the range '{text:.60}' ends before it starts")
+    if value == step == 0:
+        raise UsageError(f"the range '{text:.60}' multiplies 0, and so never grows")
     values: list[str] = []
     while value <= last and len(values) <= MOST_VALUES:
         values.append(f"{value}{unit}")
@@ -68,13 +70,13 @@ def parse_range(text: str, allow_sm: bool) -> list[str]:
     return values
 
 
-def parse_amount(text: str, allow_sm: bool) -> tuple[int, str]:
+def parse_amount(text: str, allow_sm: bool, least: int = 1) -> tuple[int, str]:
     unit = "sm" if allow_sm and text.endswith("sm") else ""
-    return parse_number(text.removesuffix(unit), least=1), unit
+    return parse_number(text.removesuffix(unit), least), unit
 
 
 def parse_number(text: str, least: int) -> int:
-    value = Fraction(0)
+    value = Fraction(-1)
     if power := re.fullmatch(r"([0-9]{1,13})\^([0-9]{1,2})", text):
         value = Fraction(power[1]) ** int(power[2])
     elif plain := re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,20})?(?:e[0-9]{1,2})?)([kmg]?)", text):

@@ -8,11 +8,11 @@ from typing import NoReturn
 from .errors import UsageError
 from .export import FORMATS
 from .own_figure.request import FIGURE_AXES, LATENCY, RATE
-from .row import AMOUNT_AXES, NAME_AXES
+from .row import AMOUNT_AXES, NAME_AXES, flag_of
 
 AXIS_EXAMPLES = {
     "scheme": "ml-kem-768, saber, 'frodokem-*'",
-    "op": "keygen, encaps, decaps, ntt",
+    "op": "keygen, encaps, decaps, sign, verify, ntt",
     "method": "butterfly, 3-phase, dp2a, tensor",
     "precision": "int8, int16, int32, fp16",
     "split": "schoolbook, karatsuba",
@@ -23,6 +23,7 @@ AXIS_EXAMPLES = {
     "backend": "cuda, cpu, emulator",
     "implementation": "pqbench, or a plug-in's name",
     "param": "a plug-in's: unroll=1,2 or tile=8:64:x2",
+    "message_bytes": "a signed message's length: 32, 1k, 32:64k:x4",
     "batch": "1024, 64k, 64:65536:x4, or auto for each variant's largest",
     "grid": "auto, 264, 2sm",
     "block": "auto, 128, 64:512:x2",
@@ -93,7 +94,7 @@ def make_parser() -> Parser:
 def add_axes(command: Parser) -> None:
     axes = command.add_argument_group("axes", "Each selects rows by a list, with globs or ranges.")
     for axis in (*NAME_AXES, *AMOUNT_AXES):
-        axes.add_argument(f"--{axis}", action="append", metavar="LIST", help=AXIS_EXAMPLES[axis])
+        axes.add_argument(flag_of(axis), action="append", metavar="LIST", help=AXIS_EXAMPLES[axis])
 
 
 def axis_flags(args: argparse.Namespace) -> dict[str, str]:
@@ -158,7 +159,7 @@ def add_compare_flags(command: Parser) -> None:
 
 
 def figure_axis(text: str) -> str:
-    axis = text.strip().lower()
+    axis = text.strip().lower().replace("-", "_")
     if axis not in FIGURE_AXES:
         raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(FIGURE_AXES)}")
     return axis

@@ -10,14 +10,14 @@ from .errors import UsageError, notice
 from .gpus import Gpu, name_gpus
 from .output import check_target, write_file
 from .results import Results
-from .row import NAME_AXES, Row, Stage
+from .row import MESSAGE_BYTES, NAME_AXES, Row, Stage
 from .table import ABSENT, Cell, Column, Line, Number, Table, labels, numbers
 from .table_text import as_latex_pages, as_markdown, records_as_csv
 from .units import quantity
 
 FORMATS = ("csv", "md", "tex")
 #: A reader's table has a column for each of these that varies, and its caption has the rest.
-FIELD_OF_TITLE = {axis: axis for axis in NAME_AXES} | {
+FIELD_OF_TITLE = {axis: axis for axis in (*NAME_AXES, MESSAGE_BYTES)} | {
     "grid": "grid_requested",
     "block": "block_requested",
     "status": "status",
@@ -77,7 +77,7 @@ def readable_text(files: Sequence[Results], form: str, stages: bool) -> str:
     fixed = [f"{t}={v}" for t in values if t not in varied for v in values[t] - USUAL_VALUES]
 
     def line(entry: Entry) -> Line:
-        names = (getattr(entry.row, FIELD_OF_TITLE[title]) or "" for title in varied)
+        names = (entry.row.text_of(FIELD_OF_TITLE[title]) for title in varied)
         gpu = entry.gpu.name if len(gpus) > 1 else ""
         cells = stage_cells(entry.row, entry.stage) if entry.stage else row_cells(entry.row)
         return [gpu, *names, Number.whole(entry.row.batch), *cells, ", ".join(entry.row.doubts)]

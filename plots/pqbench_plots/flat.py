@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from .errors import printable
 from .results import Results
-from .row import NAME_AXES, Row, Stage
+from .row import MESSAGE_BYTES, NAME_AXES, Row, Stage
 
 Record = dict[str, str | float | bool | None]
 
@@ -14,7 +14,7 @@ ROW_FIELDS = tuple(field.name for field in fields(Row) if field.name not in ARRA
 ROW_COLUMNS = ("file", "gpu", *ROW_FIELDS, "share_of_limit")
 #: What a line of the long table of stages repeats from its row.
 STAGE_ROW_COLUMNS = (
-    *("file", "gpu", *NAME_AXES, "batch", "grid_requested", "block_requested"),
+    *("file", "gpu", *NAME_AXES, MESSAGE_BYTES, "batch", "grid_requested", "block_requested"),
     *("doubts", "coins_bytes"),
 )
 STAGE_FIELDS = tuple(field.name for field in fields(Stage) if field.name != "name")

@@ -7,7 +7,7 @@ from functools import cached_property
 from string import ascii_uppercase
 
 from .results import Results
-from .row import KEM_OPS, Row, Workload, fastest, grouped, natural_order
+from .row import Row, Workload, fastest, grouped, natural_order, protocol_ops
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,12 @@ def letter(index: int) -> str:
 
 
 def workloads_by_scheme(gpus: Sequence[Gpu]) -> dict[str, list[Workload]]:
-    """Of all the GPUs: KEMs before standalone products, and each op's workloads together."""
+    """Of all the GPUs: protocols before standalone products, and each op's workloads together."""
     schemes: dict[str, dict[str, set[Workload]]] = {}
     for gpu in gpus:
         for workload in gpu.workloads:
             schemes.setdefault(workload.scheme, {}).setdefault(workload.op, set()).add(workload)
-    ordered = sorted(schemes, key=lambda s: (set(KEM_OPS).isdisjoint(schemes[s]), natural_order(s)))
+    ordered = sorted(
+        schemes, key=lambda s: (set(protocol_ops(s)).isdisjoint(schemes[s]), natural_order(s))
+    )
     return {s: [w for alike in schemes[s].values() for w in sorted(alike)] for s in ordered}

@@ -11,11 +11,15 @@ Key = TypeVar("Key")
 #: The axes that tell two variants of one scheme and op apart. Other lists of axes build on this.
 VARIANT_AXES = ("method", "precision", "split", "reduction", "matvec")
 NAME_AXES = ("scheme", "op", *VARIANT_AXES, "keys", "scope", "backend", "implementation", "param")
-AMOUNT_AXES = ("batch", "grid", "block")
+MESSAGE_BYTES = "message_bytes"
+AMOUNT_AXES = (MESSAGE_BYTES, "batch", "grid", "block")
 #: With `precision=int8` these ops take bytes as input, which makes them a different workload.
 TRANSFORMS = ("ntt", "intt", "polyvec-ntt")
 OWN_IMPLEMENTATION = "pqbench"
 KEM_OPS = ("keygen", "encaps", "decaps")
+SIGNATURE_OPS = ("keygen", "sign", "verify")
+#: A sweep's default, which goes without saying.
+USUAL_MESSAGE_BYTES = 32
 FAULTY_STATUSES = ("incorrect", "failed")
 #: The values in a row's `doubts`.
 FEW_SAMPLES = "few-samples"
@@ -35,6 +39,15 @@ STAGE_LABELS = tuple(LABEL_OF_STAGE_KIND.values())
 
 def join(*words: str | None) -> str:
     return " ".join(word for word in words if word)
+
+
+def flag_of(axis: str) -> str:
+    return "--" + axis.replace("_", "-")
+
+
+def protocol_ops(scheme: str) -> tuple[str, ...]:
+    """By the scheme's name, since `keygen` alone does not tell a KEM from a signature."""
+    return SIGNATURE_OPS if scheme.startswith("ml-dsa") else KEM_OPS
 
 
 def natural_order(name: str) -> str:
@@ -64,9 +77,10 @@ class Workload(NamedTuple):
 
     scheme: str
     op: str
-    takes_bytes: bool
-    shares_key: bool
-    times_copies: bool
+    takes_bytes: bool = False
+    shares_key: bool = False
+    times_copies: bool = False
+    message_bytes: int = USUAL_MESSAGE_BYTES
 
     @property
     def conditions(self) -> list[str]:
@@ -74,6 +88,7 @@ class Workload(NamedTuple):
             "int8 input": self.takes_bytes,
             "shared key": self.shares_key,
             "with copies": self.times_copies,
+            f"{self.message_bytes:,} B messages": self.message_bytes != USUAL_MESSAGE_BYTES,
         }
         return [name for name, holds in named.items() if holds]
 
@@ -101,6 +116,7 @@ class Row:
     grid_requested: str | None
     block_requested: str | None
     param: str | None
+    message_bytes: int | None
     grid: int | None
     block: int | None
     status: str
@@ -185,14 +201,20 @@ class Row:
             takes_bytes=self.op in TRANSFORMS and self.precision == "int8",
             shares_key=self.keys == "shared",
             times_copies=self.scope == "host",
+            message_bytes=USUAL_MESSAGE_BYTES if self.message_bytes is None else self.message_bytes,
         )
 
     @property
     def plug_in(self) -> str | None:
         return None if self.implementation == OWN_IMPLEMENTATION else self.implementation
 
+    def text_of(self, field: str) -> str:
+        """Empty if it does not apply to the row."""
+        value = getattr(self, field)
+        return "" if value is None else str(value)
+
     def names(self, axes: Iterable[str]) -> str:
-        return join(*(getattr(self, axis) for axis in axes))
+        return join(*map(self.text_of, axes))
 
     @property
     def requested_shape(self) -> str:

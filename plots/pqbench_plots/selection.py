@@ -4,11 +4,12 @@ import string
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from operator import attrgetter
 
 from .amounts import AUTO, parse_amounts, split_list
 from .errors import UsageError
 from .results import Results
-from .row import AMOUNT_AXES, NAME_AXES, Row, grouped, natural_order
+from .row import AMOUNT_AXES, MESSAGE_BYTES, NAME_AXES, Row, flag_of, grouped, natural_order
 
 IGNORED_IN_NAMES = dict.fromkeys(map(ord, set(string.punctuation + " \t") - set("*?")))
 MOST_NAMED_VALUES = 50
@@ -22,16 +23,17 @@ def select(files: Sequence[Results], flags: Mapping[str, str]) -> list[Results]:
     kept = [list(results.rows) for results in files]
     applied: list[str] = []
     for axis in (axis for axis in (*NAME_AXES, *AMOUNT_AXES) if axis in flags):
+        flag = flag_of(axis)
         try:
             wanted = wanted_values(axis, flags[axis], every)
         except UsageError as error:
-            raise UsageError(f"--{axis}: {error}") from error
+            raise UsageError(f"{flag}: {error}") from error
         before, kept = kept, [admitted(rows, axis, wanted) for rows in kept]
         if not any(kept):
             among = f"with {' '.join(applied)}, " if applied else ""
             values = listed(values_of(axis, (row for rows in before for row in rows)))
-            raise UsageError(f"no row has --{axis} {flags[axis]:.60}; {among}there are: {values}")
-        applied.append(f"--{axis} {flags[axis]:.60}")
+            raise UsageError(f"no row has {flag} {flags[axis]:.60}; {among}there are: {values}")
+        applied.append(f"{flag} {flags[axis]:.60}")
     return [replace(results, rows=tuple(rows)) for results, rows in zip(files, kept, strict=True)]
 
 
@@ -39,6 +41,8 @@ def wanted_values(axis: str, typed: str, rows: Sequence[Row]) -> set[str]:
     known = values_of(axis, rows)
     if not known:
         raise UsageError(f"no row has a value for {axis}")
+    if axis == MESSAGE_BYTES:
+        return parse_amounts(typed, allow_sm=False, least=0)
     if axis in AMOUNT_AXES:
         return parse_amounts(typed, allow_sm=axis == "grid", may_be_large=axis != "block")
     if axis == "param":
@@ -98,7 +102,7 @@ def admitted(rows: list[Row], axis: str, wanted: set[str]) -> list[Row]:
 def at_largest_batch(rows: Iterable[Row]) -> set[Row]:
     """A file does not say which batch was `auto`. The largest comes nearest to filling the GPU."""
     chosen: set[Row] = set()
-    for alike in grouped(rows, lambda row: tuple(getattr(row, a) for a in NAME_AXES)).values():
+    for alike in grouped(rows, attrgetter(*NAME_AXES, MESSAGE_BYTES)).values():
         largest = max(row.batch for row in alike)
         chosen.update(row for row in alike if row.batch == largest)
     return chosen

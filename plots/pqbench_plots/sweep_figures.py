@@ -46,13 +46,18 @@ def throughput_curves(gpus: Sequence[Gpu]) -> Iterator[NamedFigure]:
         yield f"throughput-{scheme}", chart_sheet(f"{scheme} on {names}", caption, chart)
 
 
+def names_and_message(row: Row, axes: Sequence[str]) -> str:
+    message = None if row.message_bytes is None else f"{row.message_bytes:,} B messages"
+    return join(row.names(axes), message)
+
+
 def curves(rows: list[Row]) -> list[Series]:
     """Each is named by its method, and by whichever axes tell that method's variants apart."""
     methods = grouped(rows, lambda row: join(row.plug_in, row.method))
     series = []
     for method, variants in methods.items():
         axes = [a for a in CURVE_AXES if len({getattr(row, a) for row in variants} - {None}) > 1]
-        for names, alike in grouped(variants, partial(Row.names, axes=axes)).items():
+        for names, alike in grouped(variants, partial(names_and_message, axes=axes)).items():
             on_cpu = alike[0].backend == "cpu"
             label = join(method, names, "(CPU)" if on_cpu else None) or OWN_IMPLEMENTATION
             points = [Point(row.batch, row.rate, (row,)) for row in fastest_by_batch(alike)]
@@ -64,7 +69,7 @@ def shape_maps(results: Results) -> Iterator[NamedFigure]:
     """A heat map for each implementation and batch that ran in more than one launch shape."""
 
     def title_of(row: Row) -> str:
-        names = row.names(("scheme", "op", *NAMED_AXES))
+        names = names_and_message(row, ("scheme", "op", *NAMED_AXES))
         return f"{join(names, row.plug_in, row.param)}, batch {row.batch}"
 
     launched = (row for row in results.timed if row.grid and row.block and row.grid_requested)

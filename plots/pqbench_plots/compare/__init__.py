@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .. import caveats, peaks
 from ..errors import UsageError, notice
 from ..results import Results
-from ..row import NAME_AXES, Row, grouped
+from ..row import MESSAGE_BYTES, NAME_AXES, Row, grouped
 from ..table import DASH, Line, Table, labels, numbers
 from ..table_text import as_terminal_text
 from ..units import counted, quantity
@@ -14,7 +14,7 @@ from .spread import has_rounds
 from .verdict import REGRESSIONS, Pair, Verdict
 
 #: Launch shapes match as requested, not as launched, so that `2sm` matches across GPUs.
-MATCHED_FIELDS = (*NAME_AXES, "batch", "grid_requested", "block_requested")
+MATCHED_FIELDS = (*NAME_AXES, MESSAGE_BYTES, "batch", "grid_requested", "block_requested")
 
 
 def compare(a: Results, b: Results, threshold_percent: float) -> bool:

@@ -59,7 +59,8 @@ def ordered(values: Sequence[str], request: Request) -> list[str]:
 
 def panel(title: str, series: dict[str, dict[str, list[Item]]], request: Request) -> Panel:
     xs = ordered([x for points in series.values() for x in points], request)
-    is_numeric = request.x in AMOUNT_AXES
+    # A logarithmic axis has no place for the empty message.
+    is_numeric = request.x in AMOUNT_AXES and "0" not in xs
     if not is_numeric and len(xs) > MOST_CATEGORIES:
         raise UsageError(f"{len(xs):,} values of {request.x} are too many for one figure")
     places = {x: int(x) if is_numeric else index for index, x in enumerate(xs)}

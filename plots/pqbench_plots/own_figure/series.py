@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from ..errors import UsageError, notice
 from ..gpus import Gpu
-from ..row import AMOUNT_AXES, Row, fastest, natural_order
+from ..row import AMOUNT_AXES, MESSAGE_BYTES, Row, fastest, flag_of, natural_order
 from ..units import counted
 from .request import GPU, LATENCY, Request
 
 #: Whatever `--by` says, rows that differ in these never share a series.
-WORK_AXES = ("scheme", "op", "precision", "keys", "scope")
+WORK_AXES = ("scheme", "op", "precision", "keys", "scope", MESSAGE_BYTES)
 MAKER_AXES = (GPU, "backend", "implementation")
 #: Tried in turn, until no panel has more series than there are colours.
 PANEL_SPLITS = ((), ("op",), ("scheme",), ("scheme", "op"))
@@ -24,10 +24,12 @@ class Item:
 
     def value(self, axis: str) -> str:
         """Empty if the axis does not apply to the row."""
-        return self.gpu.name if axis == GPU else str(getattr(self.row, axis) or "")
+        return self.gpu.name if axis == GPU else self.row.text_of(axis)
 
     def word(self, axis: str, is_asked: bool) -> str:
         """How a legend names its value. Of an axis not asked for, only what changes the work."""
+        if axis == MESSAGE_BYTES:
+            return self.value(axis) and f"{self.row.message_bytes:,} B messages"
         if axis in AMOUNT_AXES:
             asked = getattr(self.row, f"{axis}_requested", None) or self.value(axis)
             return asked and f"{axis} {asked}"
@@ -98,7 +100,7 @@ def lay_out(gpus: Sequence[Gpu], request: Request, colours: int) -> Layout:
             break
     if len(panels) > MOST_PANELS or max(map(len, panels.values())) > MOST_SERIES:
         count = sum(map(len, panels.values()))
-        flags = ", ".join(f"--{axis}" for axis in (*varied, *request.by) if axis != GPU)
+        flags = ", ".join(flag_of(axis) for axis in (*varied, *request.by) if axis != GPU)
         raise UsageError(f"{count:,} series are too many for one figure: narrow {flags}")
     if "scheme" in panel_axes:
         panels = dict(sorted(panels.items(), key=lambda p: natural_order(p[0].split(" ")[0])))

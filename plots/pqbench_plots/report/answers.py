@@ -14,7 +14,7 @@ from ..units import quantity
 from .markup import html_table, note, tag
 from .workloads import measured
 
-#: With more workloads than this, the summary gives a line to each KEM instead.
+#: With more workloads than this, the summary gives a line to each scheme instead.
 MOST_LISTED_WORKLOADS = 30
 MOST_GAPS = 5
 
@@ -34,15 +34,16 @@ def overview(gpus: Sequence[Gpu]) -> Iterator[Html]:
         yield from (tag("p", text, class_="warning") for text in warnings(gpu))
 
     workloads = [each for alike in workloads_by_scheme(gpus).values() for each in alike]
-    schemes = list(dict.fromkeys(w.scheme for w in workloads if rates.is_plain_kem(w)))
+    schemes = list(dict.fromkeys(w.scheme for w in workloads if rates.is_plain_protocol_op(w)))
     if schemes and len(workloads) > MOST_LISTED_WORKLOADS:
-        tables.append(rates.kem_table(gpus, schemes))
-        yield tag("h3", f"Each KEM's best rates on {gpus[0].name}")
+        best = rates.protocol_tables(gpus, schemes)
+        yield tag("h3", f"Each scheme's best rates on {gpus[0].name}")
     elif workloads:
-        tables.append(rates.workload_table(gpus, workloads))
+        best = [rates.workload_table(gpus, workloads)]
         yield tag("h3", "Each workload's best rate")
     if workloads:
-        yield html_table(tables[-1], "sortable")
+        tables += best
+        yield from (html_table(table, "sortable") for table in best)
         yield note(
             "A percentage is the share of the limit that the GPU's measured peaks set."
             " Best configurations, below, has every workload and its command."

@@ -7,7 +7,7 @@ from ..errors import UsageError, printable
 from ..gains import gain_remarks, gain_table, gains
 from ..gpus import Gpu, name_gpus, workloads_by_scheme
 from ..results import Results
-from ..row import Workload
+from ..row import Workload, flag_of
 from ..table import Table
 from ..table_text import as_terminal_text
 from ..units import counted
@@ -56,21 +56,23 @@ def file_line(gpu: Gpu, lettered: bool) -> str:
 def rate_lines(
     gpus: Sequence[Gpu], workloads: Sequence[Workload], room: int
 ) -> tuple[list[Table], list[str]]:
-    """A line for each workload if they fit. Else the KEMs take a line for each scheme."""
+    """A line for each workload if they fit. Else each KEM and signature scheme takes one line."""
     if not workloads:
         return [], []
     title = "Each workload's best rate, and the share of its limit that it reaches"
     room -= 1 + HEADER_LINES
-    tables = []
+    tables: list[Table] = []
     rest = list(workloads)
     if len(rest) > room:
         room -= 1
-        schemes = list(dict.fromkeys(w.scheme for w in rest if rates.is_plain_kem(w)))[:room]
-        if schemes:
-            tables.append(rates.kem_table(gpus, schemes))
-            room -= len(schemes) + HEADER_LINES
-            title += ". The first table's are A's" * (len(gpus) > 1)
-        rest = [w for w in rest if not (rates.is_plain_kem(w) and w.scheme in schemes)]
+        plain = set(filter(rates.is_plain_protocol_op, rest))
+        schemes = list(dict.fromkeys(w.scheme for w in rest if w in plain))[:room]
+        tables = rates.protocol_tables(gpus, schemes)
+        room -= len(schemes) + HEADER_LINES * len(tables)
+        if tables and len(gpus) > 1:
+            whose = "table's" if len(tables) == 1 else "two tables'"
+            title += f". The first {whose} are A's"
+        rest = [w for w in rest if not (w in plain and w.scheme in schemes)]
         rest = most_varied_first(rest, set(schemes))
     shown = set(rest[: max(room, 0)])
     if shown:
@@ -130,7 +132,7 @@ def next_lines(gpus: Sequence[Gpu], flags: Mapping[str, str]) -> list[str]:
     """A command to paste, so it is quoted, and continued rather than cut."""
     paths = (printable(gpu.results.path) for gpu in gpus)
     words = [shlex.quote(f"./{path}" if path.startswith("-") else path) for path in paths]
-    words += [f"--{axis} {shlex.quote(printable(typed))}" for axis, typed in flags.items()]
+    words += [f"{flag_of(axis)} {shlex.quote(printable(typed))}" for axis, typed in flags.items()]
     lines = ["Next: pqbench report"]
     for word in words:
         if len(f"{lines[-1]} {word} \\") > COLUMNS:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..caveats import COINS_MARK, coins_sentence, doubts_sentence, has_many_coins
 from ..gpus import Gpu
-from ..row import KEM_OPS, VARIANT_AXES, Row, Workload, fastest, join
+from ..row import KEM_OPS, SIGNATURE_OPS, VARIANT_AXES, Row, Workload, fastest, join, protocol_ops
 from ..table import ABSENT, Cell, Column, Line, Number, Table, labels
 from ..units import factor, quantity
 
@@ -12,14 +12,22 @@ RATE, METHOD, SHARE, BATCH, RUNNER_UP = "ops/s", "method", "limit", "batch", "ne
 SHORT_SHARE, BOUND = "lim", "bound"
 
 
-def is_plain_kem(workload: Workload) -> bool:
-    return workload.op in KEM_OPS and not workload.conditions
+def is_plain_protocol_op(workload: Workload) -> bool:
+    return workload.op in protocol_ops(workload.scheme) and not workload.conditions
 
 
-def kem_table(gpus: Sequence[Gpu], schemes: Sequence[str]) -> Table:
+def protocol_tables(gpus: Sequence[Gpu], schemes: Sequence[str]) -> list[Table]:
+    """One of the KEMs and one of the signatures, if there are any."""
+    alike = {
+        ops: [s for s in schemes if protocol_ops(s) == ops] for ops in (KEM_OPS, SIGNATURE_OPS)
+    }
+    return [protocol_table(gpus, names, ops) for ops, names in alike.items() if names]
+
+
+def protocol_table(gpus: Sequence[Gpu], schemes: Sequence[str], ops: Sequence[str]) -> Table:
     """A line for each scheme: the first GPU's best for each operation, and the others' ratios."""
     columns = labels("scheme")
-    for op in KEM_OPS:
+    for op in ops:
         columns += [Column(RATE, op), Column(METHOD, op, is_label=True), Column(SHORT_SHARE, op)]
         columns += [Column(f"{gpu.letter}/A", op) for gpu in gpus[1:]]
 
@@ -29,7 +37,7 @@ def kem_table(gpus: Sequence[Gpu], schemes: Sequence[str]) -> Table:
         return [rate(row), method, share(row), *(ratio(gpus[0], g, workload) for g in gpus[1:])]
 
     def line(scheme: str) -> Line:
-        workloads = (Workload(scheme, op, False, False, False) for op in KEM_OPS)
+        workloads = (Workload(scheme, op) for op in ops)
         return [scheme, *(cell for workload in workloads for cell in cells(workload))]
 
     return Table.plain(columns, map(line, schemes))
@@ -68,7 +76,7 @@ def dispensable(table: Table) -> list[set[int]]:
         columns = enumerate(table.columns)
         return {i for i, c in columns if c.title in titles and c.group not in sparing}
 
-    first_gpus = ("", "A", *KEM_OPS)
+    first_gpus = ("", "A", *KEM_OPS, *SIGNATURE_OPS)
     return [
         *map(titled, (RUNNER_UP, BATCH, BOUND)),
         titled(METHOD, sparing=first_gpus),
