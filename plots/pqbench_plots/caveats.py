@@ -9,6 +9,8 @@ from .row import FEW_SAMPLES, PAST_LIMIT, THROTTLED, UNSETTLED, Row
 DOUBT_MARK = "!"
 #: Follows a rate that leaves out making many coins, where there is no room to say so.
 COINS_MARK = "*"
+#: Follows a number of a paper's table that memory bandwidth sets.
+MEMORY_MARK = "\N{DOUBLE DAGGER}"
 MEANINGS = {
     FEW_SAMPLES: "under 10 samples",
     THROTTLED: "the GPU's clock was held down",

@@ -1,82 +1,33 @@
-"""Charts: panels of curves or bars."""
+"""Charts: panels in a grid, with their legends.
+
+Lengths are inches. All are worked out from the texts' widths, since matplotlib's layout engines
+draw a figure twice more to find them.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
+from functools import cached_property
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.transforms import ScaledTranslation, Transform
 
-from . import style
-from .caveats import mark
+from . import caveats, style
+from .looks import MOST_IN_A_LEGEND, looks_of
+from .panel import CATEGORY_PT, Panel, Series
 from .row import Row
-from .scales import Axis
+from .table_text import records_as_csv
 
 PANEL_INCHES = (3.3, 2.6)
 NARROWEST_INCHES = 5.5
 LEGEND_LINE_INCHES = 0.18
 LEGEND_KEY_PT = 42
-#: What an axis's ticks and title take beside a panel.
-AXIS_INCHES = 0.5
-CATEGORY_PT = style.CAPTION_PT - 1
+#: What a panel's ticks and titles take on each side of its axes.
+LEFT, RIGHT, ABOVE, BELOW = 0.74, 0.22, 0.3, 0.48
+CATEGORY_LINE_INCHES = 0.12
 SLANT_DEGREES = 45
-LONE_LIMIT_RATIO = 1.4
-#: A line across a wider gap than this would claim rates that were never measured.
-WIDEST_JOINED_RATIO = 256
-
-
-class Point(NamedTuple):
-    x: float
-    y: float
-    #: The rows that it shows. If one is in doubt, the point is marked.
-    rows: tuple[Row, ...] = ()
-    #: The lowest and the highest y of its whisker.
-    interval: tuple[float, float] | None = None
-    #: The y that the GPU's peaks would allow.
-    limit: float | None = None
-
-
-@dataclass(frozen=True)
-class Series:
-    """A label has one colour and marker throughout a chart. A y of NaN is left out."""
-
-    label: str
-    points: Sequence[Point]
-    #: Shown only for comparison: its curve is hollow and dashed, and its bar black.
-    is_aside: bool = False
-    #: Its curve is broad and pale, so that it still shows under another with the same values.
-    is_baseline: bool = False
-
-    @property
-    def known_points(self) -> list[Point]:
-        return [point for point in self.points if not math.isnan(point.y)]
-
-
-@dataclass(frozen=True)
-class Panel:
-    title: str
-    x: Axis
-    y: Axis
-    series: Sequence[Series]
-    #: If given, the series are bars, and an x is an index into these.
-    categories: Sequence[str] = ()
-
-    @property
-    def labels(self) -> list[str]:
-        return [series.label for series in self.series]
-
-    def slant_inches(self, panel_inches: float) -> float:
-        """The height that the categories' names take if they must slant to fit, or else 0."""
-        names = (line for name in self.categories for line in name.split("\n"))
-        widest_pt = max((style.text_width(name, CATEGORY_PT) for name in names), default=0)
-        widest = widest_pt / style.POINTS_PER_INCH
-        fits = widest * len(self.categories) <= 0.9 * (panel_inches - AXIS_INCHES)
-        return 0 if fits else widest * math.sin(math.radians(SLANT_DEGREES))
+CSV_COLUMNS = ("panel", "series", "x_axis", "x", "y_axis", "y", "notes", "command")
 
 
 @dataclass(frozen=True)
@@ -88,211 +39,183 @@ class Chart:
     legend_note: str = ""
 
     @property
-    def layout(self) -> tuple[int, int]:
-        across = min(len(self.panels), self.most_across)
-        return math.ceil(len(self.panels) / across), across
-
-    @property
-    def labels(self) -> list[str]:
-        return list(dict.fromkeys(label for panel in self.panels for label in panel.labels))
+    def series(self) -> list[Series]:
+        return [each for panel in self.panels for each in panel.series]
 
     @property
     def rows(self) -> list[Row]:
-        series = (each for panel in self.panels for each in panel.series)
-        return [row for each in series for point in each.known_points for row in point.rows]
+        return [row for each in self.series for point in each.known_points for row in point.rows]
 
     @property
-    def width_inches(self) -> float:
-        return max(NARROWEST_INCHES, self.panel_inches[0] * self.layout[1])
+    def across(self) -> int:
+        return min(len(self.panels), self.most_across)
 
-    @property
+    @cached_property
     def shares_legend(self) -> bool:
-        """With more labels than colours, each panel has its own colours and legend."""
-        return len(self.panels) == 1 or len(self.labels) <= len(style.COLOURS)
+        """Each panel has its own if there are many labels, or both curves and bars."""
+        is_uniform = len({bool(panel.categories) for panel in self.panels}) == 1
+        is_short = len(methods_of(self.series)) <= MOST_IN_A_LEGEND
+        return len(self.panels) == 1 or (is_uniform and is_short)
+
+    @cached_property
+    def width_inches(self) -> float:
+        widest_key = max(key_inches(each.label) for each in self.series)
+        legends = widest_key * (1 if self.shares_legend else self.across)
+        note = inches(self.legend_note, style.CAPTION_PT)
+        return max(NARROWEST_INCHES, self.panel_inches[0] * self.across, legends, note)
 
     @property
-    def legend_inches(self) -> float:
-        keys = legend_inches(self.labels, self.width_inches) if self.shares_legend else 0
-        return self.note_inches + keys
+    def cell_inches(self) -> float:
+        return self.width_inches / self.across
 
     @property
-    def note_inches(self) -> float:
-        return LEGEND_LINE_INCHES if self.legend_note else 0
+    def head_inches(self) -> float:
+        keys = legend_inches(self.series, self.width_inches) if self.shares_legend else 0
+        return LEGEND_LINE_INCHES * bool(self.legend_note) + keys
 
     @property
-    def slant_inches(self) -> float:
-        return max(panel.slant_inches(self.panel_inches[0]) for panel in self.panels)
+    def tiers(self) -> list[Sequence[Panel]]:
+        """The grid's lines of panels."""
+        return [self.panels[i : i + self.across] for i in range(0, len(self.panels), self.across)]
+
+    def slant_inches(self, panel: Panel) -> float:
+        """The height that the categories' names take if they must slant to fit, or else 0."""
+        names = (line for name in panel.categories for line in name.split("\n"))
+        widest = max((inches(name, CATEGORY_PT) for name in names), default=0)
+        fits = widest * len(panel.categories) <= 0.9 * (self.cell_inches - LEFT - RIGHT)
+        return 0 if fits else widest * math.sin(math.radians(SLANT_DEGREES))
+
+    def names_inches(self, panel: Panel) -> float:
+        """What the categories' names take beyond one line."""
+        breaks = max((name.count("\n") for name in panel.categories), default=0)
+        return self.slant_inches(panel) + CATEGORY_LINE_INCHES * breaks
+
+    def tier_inches(self, tier: Sequence[Panel]) -> float:
+        def own_legend(panel: Panel) -> float:
+            return 0 if self.shares_legend else legend_inches(panel.series, self.cell_inches)
+
+        return self.panel_inches[1] + max(self.names_inches(p) + own_legend(p) for p in tier)
 
     @property
     def size_inches(self) -> tuple[float, float]:
-        down, across = self.layout
-        height = self.legend_inches + (self.panel_inches[1] + self.slant_inches) * down
-        if not self.shares_legend:
-            own = [legend_inches(panel.labels, self.panel_inches[0]) for panel in self.panels]
-            height += sum(max(own[first : first + across]) for first in range(0, len(own), across))
-        return self.width_inches, height
+        return self.width_inches, self.head_inches + sum(map(self.tier_inches, self.tiers))
+
+    def csv(self) -> str:
+        """A line for each point. A rate is per second, and a time in seconds."""
+        records = (
+            {
+                "panel": panel.title,
+                "series": series.label,
+                "x_axis": panel.x.title,
+                "x": x_of(panel, point.x),
+                "y_axis": panel.y.title,
+                "y": point.y,
+                "notes": "; ".join(caveats.notes(*point.rows)),
+                "command": "; ".join(row.command for row in point.rows),
+            }
+            for panel in self.panels
+            for series in panel.series
+            for point in series.known_points
+        )
+        return records_as_csv(CSV_COLUMNS, records)
 
     def draw(self) -> Figure:
         figure = Figure(figsize=self.size_inches)
-        self.draw_on(figure, bottom=0, height=1)
+        self.draw_on(figure, 0, self.size_inches[1])
         return figure
 
-    def draw_on(self, figure: Figure, bottom: float, height: float) -> None:
-        """Fills a band of the figure, given as fractions of its height."""
-        panels_height = height * (1 - self.legend_inches / self.size_inches[1])
-        figure.set_layout_engine(ConstrainedLayoutEngine(rect=(0.005, bottom, 0.99, panels_height)))
-        grid = figure.add_gridspec(*self.layout)
-        keys: dict[str, Artist] = {}
-        for index, panel in enumerate(self.panels):
-            axes = figure.add_subplot(grid[index])
-            keys |= draw_panel(axes, panel, self.labels if self.shares_legend else panel.labels)
-            if slant_inches := panel.slant_inches(self.panel_inches[0]):
-                for label in axes.get_xticklabels():
-                    label.set(rotation=SLANT_DEGREES, ha="right", rotation_mode="anchor")
-            if not self.shares_legend:
-                below = ScaledTranslation(0, -AXIS_INCHES - slant_inches, figure.dpi_scale_trans)
-                add_legend(
-                    axes, keys, panel.labels, self.panel_inches[0], 0, axes.transAxes + below
-                )
-        top = bottom + height
+    def draw_on(self, figure: Figure, left: float, top: float) -> None:
+        """Its top left corner goes there, from the figure's bottom left."""
+        middle = left + self.width_inches / 2
         if self.legend_note:
-            figure.text(
-                0.5,
-                top,
-                self.legend_note,
-                ha="center",
-                va="top",
-                size=style.CAPTION_PT,
-                style="italic",
-            )
+            place = fractions(figure, middle, top)
+            figure.text(*place, self.legend_note, ha="center", va="top", size=style.CAPTION_PT)
+        keys: dict[str, Artist] = {}
+        y = top - self.head_inches
+        for tier in self.tiers:
+            for index, panel in enumerate(tier):
+                keys |= self.draw_panel(figure, panel, left + index * self.cell_inches, y)
+            y -= self.tier_inches(tier)
         if self.shares_legend:
-            top -= height * self.note_inches / self.size_inches[1]
-            add_legend(figure, keys, self.labels, self.width_inches, top, figure.transFigure)
+            legend_top = top - LEGEND_LINE_INCHES * bool(self.legend_note)
+            add_legend(figure, keys, self.width_inches, middle, legend_top)
+
+    def draw_panel(
+        self, figure: Figure, panel: Panel, left: float, top: float
+    ) -> dict[str, Artist]:
+        slant = self.slant_inches(panel)
+        # A slanted name reaches as far to the left as it does down.
+        indent = max(LEFT, min(slant, self.cell_inches / 2))
+        width, height = self.cell_inches - indent - RIGHT, self.panel_inches[1] - ABOVE - BELOW
+        bottom = top - ABOVE - height
+        axes = add_axes(figure, left + indent, bottom, width, height)
+        series = self.series if self.shares_legend else panel.series
+        keys = panel.draw(axes, looks_of(methods_of(series)))
+        if slant:
+            for label in axes.get_xticklabels():
+                label.set(rotation=SLANT_DEGREES, ha="right", rotation_mode="anchor")
+        below = BELOW + self.names_inches(panel)
+        add_titles(axes, panel, (width, height), below)
+        if not self.shares_legend:
+            add_legend(figure, keys, self.cell_inches, left + self.cell_inches / 2, bottom - below)
+        return keys
 
 
-def legend_columns(labels: list[str], width_inches: float) -> int:
-    room = width_inches * style.POINTS_PER_INCH
-    widths = [LEGEND_KEY_PT + style.text_width(label, style.CAPTION_PT) for label in labels]
+def x_of(panel: Panel, x: float) -> str | float | None:
+    if panel.categories:
+        name = panel.categories[int(x)].replace("\n", " ")
+        digits = name.replace(",", "")
+        return int(digits) if digits.isdecimal() else name
+    return None if math.isnan(x) else x
+
+
+def methods_of(series: Iterable[Series]) -> dict[str, str | None]:
+    return {each.label: each.method for each in series}
+
+
+def inches(text: str, size_pt: float) -> float:
+    return style.text_width(text, size_pt) / style.POINTS_PER_INCH
+
+
+def fractions(figure: Figure, x: float, y: float) -> tuple[float, float]:
+    return x / figure.get_figwidth(), y / figure.get_figheight()
+
+
+def add_axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
+    return figure.add_axes((*fractions(figure, left, bottom), *fractions(figure, width, height)))
+
+
+def add_titles(axes: Axes, panel: Panel, size: tuple[float, float], below: float) -> None:
+    width, height = size
+    fitting_pt = (width + 2 * RIGHT) / inches(panel.title or " ", 1)
+    axes.set_title(panel.title, y=1, size=min(style.FONT_PT + 1, fitting_pt))
+    axes.set(xlabel=panel.x.title, ylabel=panel.y.title)
+    axes.xaxis.set_label_coords(0.5, (0.2 - below) / height)
+    axes.yaxis.set_label_coords((0.17 - LEFT) / width, 0.5)
+
+
+def key_inches(label: str) -> float:
+    return LEGEND_KEY_PT / style.POINTS_PER_INCH + inches(label, style.CAPTION_PT)
+
+
+def legend_columns(labels: Iterable[str], room: float) -> int:
+    widths = list(map(key_inches, labels))
     return len(widths) if sum(widths) <= room else max(1, int(room // max(widths)))
 
 
-def legend_inches(labels: list[str], width_inches: float) -> float:
-    lines = math.ceil(len(labels) / legend_columns(labels, width_inches))
-    return LEGEND_LINE_INCHES * (lines + 0.5)
+def legend_inches(series: Iterable[Series], room: float) -> float:
+    labels = methods_of(series)
+    return LEGEND_LINE_INCHES * (math.ceil(len(labels) / legend_columns(labels, room)) + 0.5)
 
 
 def add_legend(
-    owner: Axes | Figure,
-    keys: dict[str, Artist],
-    labels: list[str],
-    inches: float,
-    top: float,
-    frame: Transform,
+    figure: Figure, keys: Mapping[str, Artist], room: float, middle: float, top: float
 ) -> None:
-    owner.legend(
-        [keys[label] for label in labels],
-        labels,
+    figure.legend(
+        list(keys.values()),
+        list(keys),
         loc="upper center",
-        bbox_to_anchor=(0.5, top),
-        bbox_transform=frame,
-        ncols=legend_columns(labels, inches),
+        bbox_to_anchor=fractions(figure, middle, top),
+        ncols=legend_columns(keys, room),
         borderaxespad=0,
     )
-
-
-def draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> dict[str, Artist]:
-    """Returns each series' handle for the legend."""
-    keys: dict[str, Artist] = {}
-    for position, series in enumerate(panel.series):
-        index = labels.index(series.label)
-        if panel.categories:
-            keys[series.label] = draw_bars(axes, series, index, position, len(panel.series))
-        else:
-            keys[series.label] = draw_curve(axes, series, index)
-
-    points = [point for series in panel.series for point in series.known_points]
-    axes.set(title=panel.title, xlabel=panel.x.title, ylabel=panel.y.title)
-    if panel.categories:
-        axes.set_xticks(range(len(panel.categories)), panel.categories, size=CATEGORY_PT)
-        axes.set_xlim(-0.6, len(panel.categories) - 0.4)
-    else:
-        panel.x.fit(axes, "x", [point.x for point in points])
-    panel.y.fit(axes, "y", heights(points))
-    axes.grid(axis="y" if panel.categories else "both")
-    return keys
-
-
-def heights(points: Sequence[Point]) -> list[float]:
-    """What the y axis must span. A latency's limit falls far below it at small batches, and may
-    leave the panel there."""
-    ys = [y for point in points for y in (point.y, *(point.interval or ()))]
-    limits = [point.limit for point in points if point.limit]
-    lowest = min(min(ys, default=0), max(limits, default=0))
-    return ys + [limit for limit in limits if limit >= lowest]
-
-
-def draw_curve(axes: Axes, series: Series, index: int) -> Artist:
-    points = series.known_points
-    line_style = "--" if series.is_aside else "-"
-    has_gap = any(b.x > WIDEST_JOINED_RATIO * a.x for a, b in pairwise(points))
-    (curve,) = axes.plot(
-        [point.x for point in points],
-        [point.y for point in points],
-        color=style.colour(index),
-        marker=style.marker(index),
-        markersize=5 if series.is_aside else 4,
-        markerfacecolor="white" if series.is_aside else style.colour(index),
-        linestyle=line_style if len(points) > 1 and not has_gap else "none",
-    )
-    if series.is_baseline:
-        curve.set(linewidth=4.5, markersize=9, alpha=0.55, markeredgewidth=0)
-    limits = [(point.x, point.limit) for point in points if point.limit]
-    if limits:
-        # A lone point's limit is a short line too.
-        xs, ys = zip(*limits, strict=True)
-        if len(limits) == 1:
-            xs, ys = (xs[0] / LONE_LIMIT_RATIO, xs[0] * LONE_LIMIT_RATIO), ys * 2
-        axes.plot(xs, ys, color=style.colour(index), linestyle=":", linewidth=1.2)
-    draw_intervals(axes, points, 0, style.colour(index))
-    mark_doubts(axes, points, 0)
-    return curve
-
-
-def draw_bars(axes: Axes, series: Series, index: int, position: int, count: int) -> Artist:
-    width = 0.8 / count
-    offset = (position - (count - 1) / 2) * width
-    bars = axes.bar(
-        [point.x + offset for point in series.points],
-        [point.y for point in series.points],
-        0.9 * width,
-        color="black" if series.is_aside else style.colour(index),
-    )
-    for point in series.known_points:
-        if point.limit:
-            ends = [point.x + offset + side * width / 2 for side in (-1, 1)]
-            axes.plot(ends, [point.limit] * 2, color="black", linestyle=":", linewidth=1.2)
-    draw_intervals(axes, series.known_points, offset, style.MUTED)
-    mark_doubts(axes, series.known_points, offset)
-    return bars.patches[0]
-
-
-def draw_intervals(axes: Axes, points: Sequence[Point], offset: float, colour: str) -> None:
-    whiskers = [(point.x + offset, *point.interval) for point in points if point.interval]
-    if whiskers:
-        xs, lows, highs = zip(*whiskers, strict=True)
-        lengths = [[0] * len(xs), [high - low for low, high in zip(lows, highs, strict=True)]]
-        axes.errorbar(xs, lows, lengths, fmt="none", ecolor=colour, elinewidth=1, capsize=3)
-
-
-def mark_doubts(axes: Axes, points: Sequence[Point], offset: float) -> None:
-    for point in points:
-        if text := mark(*point.rows):
-            axes.annotate(
-                text,
-                (point.x + offset, point.y),
-                xytext=(0, 4),
-                textcoords="offset points",
-                ha="center",
-                color=style.DOUBT,
-                weight="bold",
-            )

@@ -8,11 +8,12 @@ from pathlib import Path
 from . import caveats, flat
 from .errors import UsageError, notice
 from .gpus import Gpu, name_gpus
+from .latex import as_latex_pages
 from .output import check_target, write_file
 from .results import Results
 from .row import MESSAGE_BYTES, NAME_AXES, Row, Stage
 from .table import ABSENT, Cell, Column, Line, Number, Table, labels, numbers
-from .table_text import as_latex_pages, as_markdown, records_as_csv
+from .table_text import as_markdown, records_as_csv
 from .units import quantity
 
 FORMATS = ("csv", "md", "tex")

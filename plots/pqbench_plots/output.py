@@ -10,7 +10,7 @@ from .errors import UsageError, printable
 from .results import Results
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from .sheet import Picture
 
 LONGEST_STEM = 200
 
@@ -46,9 +46,10 @@ class Folder:
         self.copies: Counter[Path] = Counter()
         self.replaced = 0
 
-    def save_figure(self, name: str, figure: "Figure") -> None:
-        for extension in ("png", "pdf"):
-            figure.savefig(self.claim(name, extension))
+    def save_picture(self, name: str, picture: "Picture") -> None:
+        picture.save_png(self.claim(name, "png"))
+        picture.save_pdf(self.claim(name, "pdf"))
+        self.save_text(name, "csv", picture.csv)
 
     def save_text(self, name: str, extension: str, text: str) -> None:
         self.claim(name, extension).write_text(text, encoding="utf-8")

@@ -6,14 +6,16 @@ from pathlib import Path
 from . import style
 from .errors import UsageError, notice
 from .gpus import Gpu, name_gpus
+from .heat_map import FEWEST_CELLS, shape_maps
+from .latex import as_latex
 from .output import Folder, safe_stem
 from .own_figure.drawing import own_figure
 from .own_figure.request import Request
 from .papers import Exhibit, exhibits
 from .results import Results
 from .sheet import chart_sheet, table_sheet
-from .sweep_figures import shape_maps, throughput_curves
-from .table_text import as_csv, as_latex, as_markdown, markdown_text
+from .table_text import as_markdown, markdown_text
+from .throughput import throughput_pictures
 from .units import counted
 
 INDEX_NAME = "papers"
@@ -34,9 +36,8 @@ def plot(files: Sequence[Results], output: Path, request: Request | None) -> Non
         notice(f"{left_out} rows are not drawn: they are untimed, or their status is not ok")
 
     folders = [Folder(output)]
-    if own:
-        folders[0].save_figure(own.name, own.figure)
-        folders[0].save_text(own.name, "csv", own.csv)
+    if request and own:
+        folders[0].save_picture(request.name, own)
     elif len(gpus) == 1:
         plot_papers(files[0], folders[0])
         plot_throughput(gpus, folders[0])
@@ -52,17 +53,18 @@ def plot(files: Sequence[Results], output: Path, request: Request | None) -> Non
 
 
 def plot_throughput(gpus: Sequence[Gpu], folder: Folder) -> None:
-    for name, figure in throughput_curves(gpus):
-        folder.save_figure(name, figure)
+    for name, picture in throughput_pictures(gpus):
+        folder.save_picture(name, picture)
 
 
 def plot_shapes(results: Results, folder: Folder) -> None:
     maps = 0
-    for name, figure in shape_maps(results):
-        folder.save_figure(name, figure)
+    for name, picture in shape_maps(results):
+        folder.save_picture(name, picture)
         maps += 1
     if maps == 0:
-        notice(f"{results.path}: no heat map: that needs several values of --grid or --block")
+        need = f"that needs {FEWEST_CELLS} or more combinations of --grid and --block"
+        notice(f"{results.path}: no heat map: {need}")
 
 
 def plot_papers(results: Results, folder: Folder) -> None:
@@ -88,10 +90,9 @@ def save_exhibit(exhibit: Exhibit, folder: Folder) -> None:
     name, design, caption = exhibit.name, exhibit.design, exhibit.caption
     if design.chart:
         title = f"{design.title}, on {exhibit.sources.results.device.name}"
-        folder.save_figure(name, chart_sheet(title, caption, design.chart))
+        folder.save_picture(name, chart_sheet(title, caption, design.chart))
         return
-    folder.save_figure(name, table_sheet(design.title, caption, design.tables))
-    folder.save_text(name, "csv", as_csv(design.tables))
+    folder.save_picture(name, table_sheet(design.title, caption, design.tables, design.csv))
     folder.save_text(name, "md", as_markdown(design.title, caption, design.tables))
     folder.save_text(name, "tex", as_latex(name, design.title, caption, design.tables))
 

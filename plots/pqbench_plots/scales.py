@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from .units import brief
 
@@ -37,7 +37,7 @@ class Axis:
             set_scale("log", base=self.base)
             set_limits(low, high)
             drawn.set_major_locator(FixedLocator(powers(self.base, low, high, MOST_TICKS[name])))
-            drawn.set_minor_formatter(NullFormatter())
+            drawn.set_minor_locator(NullLocator())
         else:
             set_limits(0, 1.08 * high)
             drawn.set_major_locator(MaxNLocator(MOST_TICKS[name], steps=[1, 2, 5, 10]))

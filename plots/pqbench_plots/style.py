@@ -5,15 +5,14 @@ from functools import cache
 import matplotlib as mpl
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
-#: Okabe and Ito's palette, which colour-blind readers can tell apart. Markers differ as well.
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
-MARKERS = "osD^vP"
 HEAT_MAP = "cividis"
 #: Its lighter colours, on which black text can be read.
 STAGE_COLOURS = ["#CC79A7", "#E69F00", "#56B4E9", "#F0E442", "#BBBBBB"]
 DOUBT = "#B00020"
 MUTED = "#555555"
 BAND = "#EEF2F6"
+#: The opacity of the first of several GPUs.
+PALE = 0.55
 
 FONT = "DejaVu Sans"
 FONT_PT = 9
@@ -31,6 +30,7 @@ def apply() -> None:
             "axes.spines.top": False,
             "axes.spines.right": False,
             "grid.alpha": 0.3,
+            "hatch.linewidth": 0.6,
             "legend.fontsize": CAPTION_PT,
             "legend.frameon": False,
             "lines.markersize": 4,
@@ -41,14 +41,6 @@ def apply() -> None:
             "text.parse_math": False,
         }
     )
-
-
-def colour(index: int) -> str:
-    return COLOURS[index % len(COLOURS)]
-
-
-def marker(index: int) -> str:
-    return MARKERS[index % len(MARKERS)]
 
 
 def text_width(text: str, size_pt: float = FONT_PT, bold: bool = False) -> float:

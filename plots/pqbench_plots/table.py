@@ -1,11 +1,11 @@
 """Tables, before any format."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from .caveats import mark
+from .caveats import MEMORY_MARK, mark
 from .row import Row
 from .units import factor, significant
 
@@ -21,6 +21,8 @@ class Number:
     text: str
     #: The rows that it was worked out from. Their doubts are its own.
     rows: tuple[Row, ...] = ()
+    #: Those rows wait for memory, so it says little about their methods.
+    shows_memory: bool = False
 
     @staticmethod
     def of(value: float, suffix: str = "", rows: tuple[Row, ...] = ()) -> "Number":
@@ -39,7 +41,7 @@ class Number:
         return math.isnan(self.value)
 
     def __str__(self) -> str:
-        return self.text + mark(*self.rows)
+        return self.text + MEMORY_MARK * self.shows_memory + mark(*self.rows)
 
 
 ABSENT = Number(math.nan, DASH)
@@ -60,14 +62,18 @@ Line = Sequence[Cell]
 
 @dataclass(frozen=True)
 class Column:
+    #: A line break in it keeps the column narrow, in the formats that can show one.
     title: str
     #: A heading that neighbouring columns share.
     group: str = ""
     is_label: bool = False
+    #: If not 0, its cells are sentences, which wrap at about this many letters on a page.
+    wraps_at: int = 0
 
     @property
     def full_title(self) -> str:
-        return f"{self.group}: {self.title}" if self.group else self.title
+        title = self.title.replace("\n", " ")
+        return f"{self.group}: {title}" if self.group else title
 
 
 def labels(*titles: str) -> list[Column]:
@@ -103,6 +109,19 @@ class Table:
             for section in self.sections
         ]
         return Table([self.columns[i] for i in kept], sections)
+
+    def renamed(self, names: Mapping[str, str]) -> "Table":
+        """In its titles, groups and labels."""
+
+        def name(text: str) -> str:
+            return names.get(text.replace("\n", " "), text)
+
+        def line_of(line: Line) -> Line:
+            return [name(cell) if isinstance(cell, str) else cell for cell in line]
+
+        columns = [replace(c, title=name(c.title), group=name(c.group)) for c in self.columns]
+        sections = [Section(s.heading, list(map(line_of, s.lines))) for s in self.sections]
+        return Table(columns, sections)
 
     def without_empty_columns(self) -> "Table":
         lines, indices = self.lines, range(len(self.columns))

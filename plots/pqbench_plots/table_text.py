@@ -1,4 +1,4 @@
-"""Tables as CSV, Markdown, LaTeX and terminal text. In each, a cell's text stays text."""
+"""Tables as CSV, Markdown and terminal text. In each, a cell's text stays text."""
 
 import csv
 import io
@@ -6,28 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from .caveats import COINS_MARK, DOUBT_MARK, notes
-from .table import DASH, TIMES, Cell, Column, Line, Number, Table
+from .table import Cell, Column, Line, Number, Table
 
 NOTES_TITLE = "Notes"
-#: LaTeX never breaks a float, and this many lines leave a page room for the caption.
-LINES_A_PAGE = 40
-LATEX_SPELLINGS = {
-    **{character: "\\" + character for character in "#$%&_{}"},
-    # Braced, so that a preceding `\\` cannot read one as its option, nor two form a ligature.
-    **{character: "{" + character + "}" for character in "[]*`"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-    DASH: r"\textendash{}",
-    TIMES: r"$\times$",
-    "µ": r"\textmu{}",
-    "²": r"\textsuperscript{2}",
-    "†": r"\textsuperscript{\dag}",
-}
 
 
 def as_csv(tables: Sequence[Table]) -> str:
@@ -63,11 +44,15 @@ def records_as_csv(columns: Sequence[str], records: Iterable[Mapping[str, object
 def csv_notes(table: Table, line: Line) -> dict[str, str]:
     """A bare number has no room for a mark, so a last column names the cells that need one."""
     said = "; ".join(
-        f"{column.full_title} ({', '.join(notes(*cell.rows))})"
+        f"{column.full_title} ({', '.join(notes_of(cell))})"
         for column, cell in zip(table.columns, line, strict=True)
-        if isinstance(cell, Number) and notes(*cell.rows)
+        if isinstance(cell, Number) and notes_of(cell)
     )
     return {NOTES_TITLE: csv_field(said)} if said else {}
+
+
+def notes_of(number: Number) -> list[str]:
+    return [*notes(*number.rows), *["memory-bound"] * number.shows_memory]
 
 
 def csv_field(cell: Cell) -> str:
@@ -95,63 +80,6 @@ def markdown_lines(table: Table) -> Iterator[list[str]]:
             yield [f"**{markdown_text(section.heading)}**", *[""] * (len(table.columns) - 1)]
         for line in section.lines:
             yield [markdown_text(cell) for cell in line]
-
-
-def latex_text(text: object) -> str:
-    """Other characters beyond ASCII are given by number, since pdfLaTeX stops at most of them."""
-    spelled = (LATEX_SPELLINGS.get(c, c if c.isascii() else f"U+{ord(c):04X}") for c in str(text))
-    # Two hyphens, as in a flag, would become a dash.
-    return re.sub(r"-(?=-)", "-{}", "".join(spelled)).replace(r"\textendash{}", "--")
-
-
-def as_latex(label: str, title: str, caption: str, tables: Sequence[Table]) -> str:
-    lines = [
-        r"% Needs \usepackage{booktabs,graphicx}.",
-        r"\begin{table*}",
-        r"\centering\small",
-        rf"\caption[{{{latex_text(title)}}}]{{{latex_text(title)}. {latex_text(caption)}}}",
-        rf"\label{{tab:{label}}}\smallskip",
-    ]
-    for table in tables:
-        # A table shrinks to fit the page, but never grows.
-        lines.append(r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%")
-        lines.extend(latex_tabular(table))
-        lines.append(r"}\par\medskip")
-    return "\n".join([*lines, r"\end{table*}", ""])
-
-
-def as_latex_pages(label: str, title: str, caption: str, table: Table) -> str:
-    """A table of any length, as a float for each page."""
-    lines, pages = table.lines, []
-    for page, first in enumerate(range(0, len(lines), LINES_A_PAGE), start=1):
-        part = [Table.plain(table.columns, lines[first : first + LINES_A_PAGE])]
-        if page == 1:
-            pages.append(as_latex(label, title, caption, part))
-        else:
-            pages.append(as_latex(f"{label}-{page}", title, "Continued.", part))
-    return "\\clearpage\n".join(pages)
-
-
-def latex_tabular(table: Table) -> Iterator[str]:
-    def line_of(cells: Iterable[str]) -> str:
-        return " & ".join(cells) + r" \\"
-
-    alignments = "".join("l" if column.is_label else "r" for column in table.columns)
-    yield rf"\begin{{tabular}}{{{alignments}}}"
-    yield r"\toprule"
-    if groups := table.groups:
-        yield line_of(rf"\multicolumn{{{len(s)}}}{{c}}{{{latex_text(name)}}}" for name, s in groups)
-        yield " ".join(rf"\cmidrule(lr){{{s.start + 1}-{s.stop}}}" for name, s in groups if name)
-    yield line_of(latex_text(column.title) for column in table.columns)
-    for section in table.sections:
-        yield r"\midrule"
-        if section.heading:
-            heading = rf"\textit{{{latex_text(section.heading)}}}"
-            yield line_of([rf"\multicolumn{{{len(table.columns)}}}{{l}}{{{heading}}}"])
-        for line in section.lines:
-            yield line_of(map(latex_text, line))
-    yield r"\bottomrule"
-    yield r"\end{tabular}%"
 
 
 def as_terminal_text(table: Table) -> str:

@@ -7,6 +7,7 @@ import statistics
 from . import ROOT
 
 HEADLINE = ROOT / "results/h100-headline.json"
+PAPERS_RUN = ROOT / "results/h100-papers.json"
 SAMPLE_PATH = ROOT / "tests/data/result-v1.json"
 SAMPLE = json.loads(SAMPLE_PATH.read_text())
 

@@ -4,15 +4,17 @@ import csv
 import io
 
 import pytest
-from pqbench_plots.charts import Chart, Panel
+from pqbench_plots.charts import Chart
+from pqbench_plots.heat_map import shape_maps
+from pqbench_plots.latex import as_latex
+from pqbench_plots.panel import Panel
 from pqbench_plots.papers import exhibits
 from pqbench_plots.results import load
 from pqbench_plots.scales import BATCH, RATE
-from pqbench_plots.sweep_figures import curves, shape_maps
-from pqbench_plots.table_text import as_csv, as_latex, as_markdown
+from pqbench_plots.table_text import as_csv, as_markdown
+from pqbench_plots.throughput import curves
 
-from . import ROOT
-from .made_up import row
+from .made_up import PAPERS_RUN, row
 
 CHEAT = {"limit_ops_per_s": 1e6, "bound": "keccak"}
 
@@ -39,7 +41,7 @@ def test_doubts_are_read_or_else_derived(write, fields, doubts):
 
 def test_ntrus_coins_are_what_the_stored_run_moved_beyond_ciphertext_and_secret():
     ciphertext_bytes = {"2048509": 699, "2048677": 930, "4096821": 1230, "701": 1138}
-    rows = load(ROOT / "results/h100-papers.json").rows
+    rows = load(PAPERS_RUN).rows
     shared = [r for r in rows if r.coins_bytes and (r.op, r.keys) == ("encaps", "shared")]
     assert shared
     for each in shared:
@@ -82,7 +84,7 @@ def test_a_papers_table_marks_a_doubt_and_all_that_follows_from_it(write):
 
 
 def test_a_papers_table_of_ntru_says_how_many_coins_were_not_timed():
-    made = exhibit(load(ROOT / "results/h100-papers.json"), "tensorcrypto-table5")
+    made = exhibit(load(PAPERS_RUN), "tensorcrypto-table5")
     assert "ntruhps2048509 encaps 2,413" in made.caption
     assert "2,413 B of coins not timed" in as_csv(made.design.tables)
 
@@ -96,9 +98,11 @@ def test_a_curve_marks_doubts_and_prefers_a_rate_within_the_limit(write):
 
 def test_a_heat_map_never_stars_a_rate_past_the_limit(write):
     rows = [row(9e6, block=64, **CHEAT), row(5e5, block=128)]
-    ((_, figure),) = shape_maps(write("r.json", rows))
-    assert [text.get_text() for text in figure.axes[0].texts] == ["9 M!", "500 k *"]
-    assert "past-limit" in figure.get_supxlabel()
+    rows += [row(1e5, block=block) for block in (256, 512)]
+    ((_, picture),) = shape_maps(write("r.json", rows))
+    cells = [text.get_text() for text in picture.figure.axes[0].texts]
+    assert cells == ["9 M!", "500 k *", "100 k", "100 k"]
+    assert "past-limit" in picture.caption
 
 
 def test_compare_notes_doubts_and_coins_on_the_rows_line(pqbench, write):

@@ -7,7 +7,6 @@ import pytest
 from pqbench_plots.papers import PAPERS, exhibits
 from pqbench_plots.papers.published import Published, published_tables
 from pqbench_plots.table import Number
-from pqbench_plots.table_text import as_csv
 
 from . import ROOT
 from .made_up import cpu_row, row, stages
@@ -25,7 +24,7 @@ def exhibit(write):
 
 
 def line(exhibit, source="Measured: Made-up GPU", **labels):
-    lines = csv.DictReader(io.StringIO(as_csv(exhibit.design.tables)))
+    lines = csv.DictReader(io.StringIO(exhibit.design.csv))
     wanted = {"Source": source, **labels}.items()
     (found,) = (line for line in lines if wanted <= line.items())
     return found
@@ -126,3 +125,19 @@ def test_every_published_number_is_shown(write, monkeypatch):
     assert [
         fact for source in sources for fact in source.facts if id(fact.number) not in shown
     ] == []
+
+
+@pytest.mark.parametrize(("share", "is_marked"), [(0.79, False), (0.98, True), (1.02, True)])
+def test_a_number_that_memory_sets_is_marked(exhibit, share, is_marked):
+    axes = {"scheme": "kyber-1024", "op": "polyvec-ntt", "batch": 262_144}
+    table = exhibit(
+        "convkyber-table6", [row(1e6, bound="memory", limit_ops_per_s=1e6 / share, **axes)]
+    )
+    assert ("memory's peak" in table.caption) == is_marked
+    assert ("memory-bound" in table.design.csv) == is_marked
+
+
+def test_a_speed_up_names_its_pair_and_keeps_its_released_name_in_the_csv(exhibit):
+    design = exhibit("dpcrypto-table5", []).design
+    assert "matvec: dp2a / schoolbook" in [c.full_title for c in design.tables[0].columns]
+    assert "matvec: speed-up" in design.csv.splitlines()[0].split(",")

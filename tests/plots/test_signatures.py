@@ -5,7 +5,8 @@ import io
 from pathlib import Path
 
 import pytest
-from pqbench_plots.sweep_figures import curves
+from pqbench_plots.gpus import name_gpus
+from pqbench_plots.throughput import throughput_charts
 
 from .made_up import row
 
@@ -56,7 +57,9 @@ def test_each_length_is_a_workload_of_its_own(pqbench, lengths):
     ]
     assert "--message-bytes 0:1k" in printed
     assert "| butterfly | 0 | 1,000 |" in pqbench("export r.json --format md").out
-    assert [each.points[0].y for each in curves(lengths.timed[1:])] == list(RATES.values())
+    panels = throughput_charts(name_gpus([lengths]))["ml-dsa-65"].panels
+    signing_rates = [p.series[0].points[0].y for p in panels if p.title.startswith("sign")]
+    assert signing_rates == list(RATES.values())
 
 
 def test_compare_pairs_rows_of_one_length(pqbench, write, lengths):

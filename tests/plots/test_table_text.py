@@ -4,8 +4,9 @@ import csv
 import io
 
 import pytest
+from pqbench_plots.latex import as_latex, latex_text
 from pqbench_plots.table import ABSENT, DASH, Number, Section, Table, labels, numbers
-from pqbench_plots.table_text import as_csv, as_latex, as_markdown, latex_text
+from pqbench_plots.table_text import as_csv, as_markdown
 from pqbench_plots.units import quantity, significant
 
 from .latex import compile_latex, needs_latex

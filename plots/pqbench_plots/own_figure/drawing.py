@@ -1,17 +1,16 @@
 """Draws the user's own figure, and writes its numbers beside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from matplotlib.figure import Figure
-
-from .. import caveats, flat, scales, style
-from ..charts import Chart, Panel, Point, Series
+from .. import caveats, flat, scales
+from ..charts import Chart
 from ..errors import UsageError
 from ..gpus import Gpu
-from ..row import AMOUNT_AXES, VARIANT_AXES, Row, natural_order
-from ..sheet import chart_sheet
+from ..looks import MOST_IN_A_LEGEND
+from ..panel import Panel, Point, Series
+from ..row import AMOUNT_AXES, VARIANT_AXES, Row, join, natural_order
+from ..sheet import Picture, drawing_sheet
 from ..table_text import records_as_csv
 from .request import GPU, RATE, Request
 from .series import WORK_AXES, Item, Layout, best_of, lay_out
@@ -21,25 +20,23 @@ LONE_PANEL_INCHES = (7.0, 3.8)
 MOST_CATEGORIES = 60
 
 
-class OwnFigure(NamedTuple):
-    name: str
-    figure: Figure
-    csv: str
-
-
-def own_figure(gpus: Sequence[Gpu], request: Request) -> OwnFigure:
-    layout = lay_out(gpus, request, len(style.COLOURS))
+def own_figure(gpus: Sequence[Gpu], request: Request) -> Picture:
+    layout = lay_out(gpus, request, MOST_IN_A_LEGEND)
     chart = own_chart(layout, request)
     names = ", ".join(gpu.name for gpu in gpus if gpu.results.timed)
     heading = f"{request.y.capitalize()} against {request.x}"
-    title = f"{heading}{': ' * bool(layout.common)}{', '.join(layout.common)}, on {names}"
+    title = f"{heading}, on {names}"
     caption = " ".join(caption_sentences(layout, chart, request))
     csv = records_as_csv(("panel", "series", *flat.ROW_COLUMNS), records(layout, request))
-    return OwnFigure(request.name, chart_sheet(title, caption, chart), csv)
+    return drawing_sheet(title, caption, chart, csv)
 
 
 def own_chart(layout: Layout, request: Request) -> Chart:
-    panels = [panel(title, series, request) for title, series in layout.panels.items()]
+    # What all the rows share stands in each panel, since the PDF has no other title.
+    panels = [
+        panel(", ".join(filter(None, [title, *layout.common])), series, request)
+        for title, series in layout.panels.items()
+    ]
     differing = [a for a in layout.work_axes if any(varies(s, a) for s in layout.panels.values())]
     note = f"The series do different work: they differ in {', '.join(differing)}"
     chart = Chart(panels, legend_note=note if differing else "")
@@ -59,8 +56,8 @@ def ordered(values: Sequence[str], request: Request) -> list[str]:
 
 def panel(title: str, series: dict[str, dict[str, list[Item]]], request: Request) -> Panel:
     xs = ordered([x for points in series.values() for x in points], request)
-    # A logarithmic axis has no place for the empty message.
-    is_numeric = request.x in AMOUNT_AXES and "0" not in xs
+    # A logarithmic axis has no place for the empty message, and one value makes no curve.
+    is_numeric = request.x in AMOUNT_AXES and "0" not in xs and len(xs) > 1
     if not is_numeric and len(xs) > MOST_CATEGORIES:
         raise UsageError(f"{len(xs):,} values of {request.x} are too many for one figure")
     places = {x: int(x) if is_numeric else index for index, x in enumerate(xs)}
@@ -68,15 +65,22 @@ def panel(title: str, series: dict[str, dict[str, list[Item]]], request: Request
     drawn = []
     for label, points in series.items():
         rows = {places[x]: best_of(choices).row for x, choices in points.items()}
-        on_cpu = is_numeric and all(row.backend == "cpu" for row in rows.values())
+        on_cpu = all(row.backend == "cpu" for row in rows.values())
         on_first_gpu = all(choices[0].gpu.letter == "A" for choices in points.values())
         marks = [point(x, rows[x], request) for x in sorted(rows)]
-        drawn.append(
-            Series(label, marks, on_cpu, is_baseline=on_first_gpu and has_rivals and not on_cpu)
-        )
+        is_baseline = on_first_gpu and has_rivals and not on_cpu
+        drawn.append(Series(label, marks, on_cpu, is_baseline, method_of(rows.values(), request)))
     x_axis = scales.Axis(request.x, base=2) if is_numeric else scales.Axis(request.x)
     y_axis = scales.RATE if request.y == RATE else scales.LATENCY
     return Panel(title, x_axis, y_axis, drawn, () if is_numeric else xs)
+
+
+def method_of(rows: Iterable[Row], request: Request) -> str | None:
+    """Only a plug-in's series, or one asked for by its method, has a colour of its own."""
+    first = next(iter(rows))
+    if "method" in request.by or (first.plug_in and request.x != "implementation"):
+        return join(first.plug_in, first.method)
+    return None
 
 
 def point(x: float, row: Row, request: Request) -> Point:

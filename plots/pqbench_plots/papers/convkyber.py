@@ -1,15 +1,20 @@
 """Zhou et al., "ConvKyber": Kyber's NTT as small matrix products on tensor cores."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..charts import Chart, Panel, Point, Series
+from ..charts import Chart
+from ..panel import Panel, Point, Series
 from ..row import KEM_OPS
 from ..scales import LATENCY, RATE, Axis
 from ..table import ABSENT, Line, Number, labels, numbers
+from .claim import Claim
 from .exhibit import Design, Source, Sources, line_each, section_each
 from .measured import Measured
+from .published import AxisValue
 
+TITLE = "ConvKyber"
 METHODS = ("butterfly", "scanning", "2-phase", "3-phase")
 PKE_OPS = {"pke-keygen": "KeyGen", "pke-enc": "Enc", "pke-dec": "Dec"}
 #: The paper's batches for Kyber-1024 on an RTX 3080, and ones that fill a larger GPU.
@@ -17,6 +22,9 @@ PAPER_BATCH, FULL_BATCH = 17_408, 262_144
 PAPER_NTT_BATCH, FULL_NTT_BATCH = 69_632, 1_048_576
 
 CPA_ONLY = "KeyGen, Enc and Dec are the inner encryption scheme of round-3 Kyber, as in the paper."
+REDUCTION_NOTE = (
+    "Our tensor-core NTTs reduce by Plantard's method, and the paper's by Montgomery's."
+)
 
 
 def kyber_1024(sources: Sources) -> Measured:
@@ -76,7 +84,8 @@ def table5(sources: Sources) -> Design:
         "ConvKyber, Table 5: millions of transforms per second, by input type and block size",
         "A grid of 2sm is two blocks for each SM, as in the paper. 2-phase needs blocks of 256"
         " threads. Our kernels read and write every polynomial in device memory, in the standard's"
-        " order and fully reduced, so memory bandwidth may limit a large batch.",
+        " order and fully reduced, so memory bandwidth may limit a large batch."
+        f" {REDUCTION_NOTE}",
         [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
     )
 
@@ -91,14 +100,16 @@ def table6(sources: Sources) -> Design:
                 )
                 yield [method, split if len(splits) > 1 else "", time]
 
-    columns = [*labels("Method", "Limbs"), *numbers("", ["ns"])]
+    columns = [*labels("Method", "Limbs"), *numbers("", ["ns an item"])]
     return Design(
         "ConvKyber, Table 6: average time of a polyvec NTT of Kyber-1024",
         "A polyvec NTT is four transforms. Ours take 16-bit inputs, in a batch of"
         f" {FULL_BATCH:,}; the paper states neither its input type nor its batch. Its butterfly is"
         " by Gupta et al. Its scanning is by Wan et al., and had the even and odd coefficients"
-        " separated beforehand, which ours does not.",
+        " separated beforehand, which ours does not. Our butterfly is tuned for a warp, and is a"
+        f" far stronger baseline than the paper's. {REDUCTION_NOTE}",
         [section_each([kyber_1024(sources), *sources.published()], columns, lines)],
+        csv_names={"ns an item": "ns"},
     )
 
 
@@ -202,6 +213,8 @@ def figure18(sources: Sources) -> Design:
         throughputs, latencies = [], []
         for label, (source, scheme) in bars.items():
             points = rates(source, scheme, op)
+            if source is paper:
+                points = [point for point in points if not math.isnan(point.y)]
             throughputs.append(Series(label, points, is_aside=source is paper))
             # The last batch's time would dwarf the others.
             if source is gpu:
@@ -226,3 +239,58 @@ def figure18(sources: Sources) -> Design:
 
 
 EXHIBITS = [table3, table5, table6, table7, table8, table9, figure18]
+
+THREE_PHASE: dict[str, AxisValue] = {
+    "scheme": "kyber-1024",
+    "method": "3-phase",
+    "precision": "int16",
+}
+POLYVEC_NTT = THREE_PHASE | {"op": "polyvec-ntt", "batch": FULL_BATCH}
+CLAIMS = [
+    Claim(
+        "Polyvec NTT: 3-phase over butterfly",
+        12.5,
+        "RTX 3080",
+        "Table 6",
+        POLYVEC_NTT,
+        {"method": "butterfly"},
+        "The paper's butterfly is one thread's, and ours a tuned warp's.",
+    ),
+    Claim(
+        "Polyvec NTT: 3-phase over scanning",
+        1.93,
+        "RTX 3080",
+        "Table 6",
+        POLYVEC_NTT,
+        {"method": "scanning"},
+        "The paper's scanning is other authors' code, given its coefficients already separated.",
+    ),
+    Claim(
+        "Polyvec NTT: Karatsuba over schoolbook limbs",
+        1.09,
+        "RTX 3080",
+        "Table 6",
+        POLYVEC_NTT | {"split": "karatsuba"},
+        {"split": "schoolbook"},
+    ),
+    Claim(
+        "NTT: 3-phase over 2-phase",
+        1.31,
+        "RTX 3080",
+        "Table 5",
+        THREE_PHASE | {"op": "ntt", "batch": PAPER_NTT_BATCH, "grid": "2sm", "block": 256},
+        {"method": "2-phase"},
+    ),
+    *(
+        Claim(
+            f"{PKE_OPS[op]}: 3-phase over scanning",
+            ratio,
+            "RTX 3080",
+            "Table 8",
+            THREE_PHASE | {"op": op, "batch": PAPER_BATCH},
+            {"method": "scanning"},
+            "The paper compares two programs. Ours differ only in the NTT.",
+        )
+        for op, ratio in {"pke-keygen": 1.65, "pke-enc": 1.22, "pke-dec": 3.55}.items()
+    ),
+]

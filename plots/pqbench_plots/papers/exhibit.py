@@ -1,6 +1,6 @@
 """An exhibit is one of a paper's tables or figures, remade from a result file."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .. import caveats
@@ -8,8 +8,9 @@ from ..charts import Chart
 from ..results import Results
 from ..row import Row
 from ..table import Cell, Column, Line, Number, Section, Table, labels
+from ..table_text import as_csv
 from ..units import counted
-from .measured import Measured
+from .measured import MEMORY_BOUND_SHARE, Measured
 from .published import DISPUTED, AxisValue, Published, published_tables
 
 Source = Measured | Published
@@ -26,6 +27,12 @@ class Design:
     caption: str
     tables: Sequence[Table] = ()
     chart: Chart | None = None
+    #: The headings that its CSV spells otherwise, since scripts look for them by those names.
+    csv_names: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def csv(self) -> str:
+        return as_csv([table.renamed(self.csv_names) for table in self.tables])
 
 
 @dataclass
@@ -116,6 +123,11 @@ class Exhibit:
         if any(isinstance(cell, Number) and DISPUTED in cell.text for cell in cells):
             sentences.append(
                 f"{DISPUTED} As printed in the paper, though its other numbers disagree."
+            )
+        if any(isinstance(cell, Number) and cell.shows_memory for cell in cells):
+            sentences.append(
+                f"{caveats.MEMORY_MARK} At {MEMORY_BOUND_SHARE:.0%} or more of the memory's peak,"
+                " which hides what the method could do."
             )
         # A count of operations does not depend on the timing, and so carries no row.
         timed = [row for cell in cells if isinstance(cell, Number) for row in cell.rows]

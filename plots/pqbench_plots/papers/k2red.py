@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 from ..row import KEM_OPS
 from ..table import Line, Number, labels, numbers
+from .claim import Claim
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, section_each
 
+TITLE = "K²-RED"
 SCHEMES = ("kyber-512", "kyber-768", "kyber-1024")
 KEM_REDUCTIONS = ("k2red", "barrett", "montgomery", "plantard")
-KEM_BATCH = 65_536
+KEM_BATCH, REDUCE_BATCH = 65_536, 262_144
 
 
 def reduction(sources: Sources) -> Design:
     kernels = {
-        "alone, G products/s": ("Gproducts/s", "reduce", 262_144),
+        "alone, G products/s": ("Gproducts/s", "reduce", REDUCE_BATCH),
         "ntt, M/s": ("Mops/s", "ntt", 1_048_576),
         "ntt-chain, M/s": ("Mops/s", "ntt-chain", 131_072),
     }
@@ -25,7 +27,7 @@ def reduction(sources: Sources) -> Design:
             yield [name, *(source.read(u, op=op, reduction=name, batch=n) for u, op, n in cases)]
 
     def fpga_lines(source: Source) -> Iterator[Line]:
-        for name in KEM_REDUCTIONS:
+        for name in (*KEM_REDUCTIONS, "kred"):
             yield [name, *(source.read(unit, reduction=name) for unit in area)]
 
     gpu = sources.gpu(scheme="kyber-1024", method="butterfly", precision="int16")
@@ -34,8 +36,8 @@ def reduction(sources: Sources) -> Design:
         "K²-RED: modular reductions compared",
         "GPU rates stand in for FPGA area. We time a multiplication by a constant and its"
         " reduction in three ways: alone, in a butterfly NTT from memory, and in 64 transforms on"
-        " chip. The FPGA's figures are for the reduction only, and its Montgomery is by"
-        " Nguyen et al.",
+        " chip. The FPGA's figures are for the reduction only, and its Montgomery and KRED"
+        " are by Nguyen et al.",
         [
             section_each([gpu], [*label, *numbers("", kernels)], gpu_lines),
             section_each(sources.published(), [*label, *numbers("", area)], fpga_lines),
@@ -65,7 +67,8 @@ def kem(sources: Sources) -> Design:
     batched = sources.gpu(method="butterfly", batch=KEM_BATCH)
     alone = sources.gpu(method="butterfly", reduction="k2red", batch=1)
     label, rate = labels("Scheme", "Reduction"), numbers("", ["KEM/s"])
-    batch_columns = [*label, *numbers(f"ns in a batch of {KEM_BATCH:,}", KEM_OPS), *rate]
+    batch_title = f"ns an item, in a batch of {KEM_BATCH:,}"
+    batch_columns = [*label, *numbers(batch_title, KEM_OPS), *rate]
     lone_columns = [*label, *numbers("µs for one item", KEM_OPS), *rate]
     return Design(
         "K²-RED: the Kyber KEM",
@@ -76,7 +79,21 @@ def kem(sources: Sources) -> Design:
             section_each([batched], batch_columns, batch_lines),
             section_each([alone, *sources.published()], lone_columns, lone_lines),
         ],
+        csv_names={batch_title: f"ns in a batch of {KEM_BATCH:,}"},
     )
 
 
 EXHIBITS = [reduction, kem]
+
+CLAIMS = [
+    Claim(
+        f"Reduction: k2red over {rival}",
+        path_ns / 0.91,
+        "FPGA",
+        "critical path",
+        {"scheme": "kyber-1024", "op": "reduce", "reduction": "k2red", "batch": REDUCE_BATCH},
+        {"reduction": rival},
+        "Shifts are free on an FPGA. On a GPU each is an instruction, as a multiplication is.",
+    )
+    for rival, path_ns in {"barrett": 1.34, "montgomery": 2.10}.items()
+]

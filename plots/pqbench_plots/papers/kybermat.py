@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from ..table import Line, Table, labels, numbers
+from .claim import Claim
 from .exhibit import Design, Source, Sources, section_each
+from .published import AxisValue
 
+TITLE = "KyberMat"
 SCHEMES = ("kyber-512", "kyber-768", "kyber-1024")
 TWO_PARALLEL = (
     "schoolbook",
@@ -17,9 +20,10 @@ TWO_PARALLEL = (
 FOUR_PARALLEL = ("kybermat-4-unshared", "kybermat-4")
 FULL_BATCH = 262_144
 
-TIME_TITLES = ("µs alone", "ns in a batch")
+TIME_TITLES = ("µs alone", "ns an item")
+CSV_NAMES = {"ns an item": "ns in a batch"}
 TIMES_NOTE = (
-    "The time alone is a whole launch for one item; the time in a batch is per item, in a batch of"
+    "The time alone is a whole launch for one item; the time an item is in a batch of"
     f" {FULL_BATCH:,}. A GPU has no area to report, so the FPGA's figures have their own table."
 )
 COUNTS_NOTE = (
@@ -76,6 +80,7 @@ def table1(sources: Sources) -> Design:
             section_each([gpu], columns, lines),
             fpga_table(sources, "matvec", structures, ["LUTs", "FFs", "DSPs", "MHz", "µs"]),
         ],
+        csv_names=CSV_NAMES,
     )
 
 
@@ -113,7 +118,37 @@ def table4(sources: Sources) -> Design:
             section_each([sources.gpu(op="matvec")], columns, lines),
             fpga_table(sources, "scheme", SCHEMES, ["LUTs", "FFs", "DSPs", "MHz"]),
         ],
+        csv_names=CSV_NAMES,
     )
 
 
 EXHIBITS = [table1, table2, table3, table4]
+
+PRODUCT: dict[str, AxisValue] = {
+    "scheme": "kyber-512",
+    "op": "matvec",
+    "matvec": "kybermat-2",
+    "batch": FULL_BATCH,
+}
+#: Table II's multiplications for k = 2.
+SAVING = 2560 / 1792
+CLAIMS = [
+    Claim(
+        "Multiplications: kybermat-2 over schoolbook",
+        SAVING,
+        "any",
+        "Table II",
+        PRODUCT,
+        {"matvec": "schoolbook"},
+        count="modular_multiplications",
+    ),
+    Claim(
+        "The same saving, in time",
+        SAVING,
+        "any",
+        "Table II",
+        PRODUCT,
+        {"matvec": "schoolbook"},
+        "The paper claims the count, and times only its own structures, on an FPGA.",
+    ),
+]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..results import Results
 from ..row import Row
@@ -32,6 +32,13 @@ UNITS: dict[str, Callable[[Row], float]] = {
     "Gproducts/s": lambda row: row.rate * (row.modular_multiplications or math.nan) / 1e9,
 }
 COUNTS = ("modular_multiplications", "modular_additions", "matrix_multiplications", "mma_calls")
+#: From this share of the memory's peak up, better arithmetic could gain little.
+MEMORY_BOUND_SHARE = 0.8
+
+
+def waits_for_memory(row: Row) -> bool:
+    """An older file's row that passed the memory's peak has a bound but no limit."""
+    return row.bound == "memory" and (row.share_of_limit or 1) >= MEMORY_BOUND_SHARE
 
 
 @dataclass
@@ -76,13 +83,15 @@ class Measured:
         if unit in COUNTS:
             count = getattr(row, unit)
             return ABSENT if count is None else Number.whole(count)
-        return Number.of(UNITS[unit](row), rows=(row,))
+        number = Number.of(UNITS[unit](row), rows=(row,))
+        return replace(number, shows_memory=waits_for_memory(row) and not number.is_absent)
 
     def speed_up(self, **axes: AxisValue) -> Number:
         """Over `schoolbook`."""
         baseline = self.read("ops/s", **(axes | {"method": "schoolbook"}))
         rate = self.read("ops/s", **axes)
-        return Number.of(rate.value / baseline.value, TIMES, rate.rows + baseline.rows)
+        ratio = Number.of(rate.value / baseline.value, TIMES, rate.rows + baseline.rows)
+        return replace(ratio, shows_memory=rate.shows_memory and not ratio.is_absent)
 
     def in_turn(self, unit: str, ops: tuple[str, str], **axes: AxisValue) -> Number:
         """The rate of doing one operation and then the other."""

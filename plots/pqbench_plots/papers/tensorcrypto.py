@@ -1,13 +1,17 @@
 """Lee et al., "TensorCrypto": products with one shared operand, as matrices on tensor cores."""
 
+import math
 from collections.abc import Iterator
 
-from ..charts import Chart, Panel, Point, Series
+from ..charts import Chart
+from ..panel import Panel, Point, Series
 from ..scales import BATCH, RATE
 from ..table import Column, Line, Number, labels, numbers
+from .claim import Claim
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
 from .published import AxisValue
 
+TITLE = "TensorCrypto"
 METHODS = ("schoolbook", "tensortru", "tensor")
 NTRU_SCHEMES = ("ntruhps2048509", "ntruhps2048677")
 NTRU_OPS = ("pke-enc", "encaps", "pke-dec", "decaps")
@@ -16,14 +20,16 @@ PAPER_BATCH, FULL_BATCH = 512, 32_768
 
 METHODS_NOTE = (
     "schoolbook is the paper's integer baseline, and tensortru its method, with the shared operand"
-    " laid out as a matrix in each launch. The speed-up is of tensortru over schoolbook. tensor is"
-    " our own method, and needs no shared operand."
+    " laid out as a matrix in each launch. Our schoolbook is tiled for registers, and is a far"
+    " stronger baseline than the paper's. tensor is our own method, and needs no shared operand."
 )
 NTRU_NOTE = "One key serves the whole batch, as in the paper."
+SPEED_UP = "tensortru /\nschoolbook"
+CSV_NAMES = {"tensortru / schoolbook": "speed-up"}
 
 
 def method_columns(unit: str) -> list[Column]:
-    return numbers(unit, ["schoolbook", "tensortru", "speed-up", "tensor"])
+    return numbers(unit, ["schoolbook", "tensortru", SPEED_UP, "tensor"])
 
 
 def by_method(source: Source, unit: str, **axes: AxisValue) -> list[Number]:
@@ -34,7 +40,7 @@ def by_method(source: Source, unit: str, **axes: AxisValue) -> list[Number]:
 def by_method_down(cases: list[list[Number]]) -> Iterator[Line]:
     """Turns `by_method` of several cases into a column for each case."""
     for column, cells in zip(method_columns(""), zip(*cases, strict=True), strict=True):
-        yield [column.title, *cells]
+        yield [column.full_title, *cells]
 
 
 def table3(sources: Sources) -> Design:
@@ -50,6 +56,7 @@ def table3(sources: Sources) -> Design:
         "TensorCrypto, Table 3: µs for a cyclic product of length N, in a batch of N",
         f"{METHODS_NOTE} At these batches a launch's fixed cost is much of our time.",
         [section_each(gpus, [*labels("Method"), *numbers("N", lengths)], lines)],
+        csv_names=CSV_NAMES,
     )
 
 
@@ -69,6 +76,7 @@ def table4(sources: Sources) -> Design:
             section_each(gpus, columns, lines),
             line_each(cpus, numbers("", ["µs on a CPU"]), lambda cpu: [cpu.read("us/op")]),
         ],
+        csv_names=CSV_NAMES,
     )
 
 
@@ -93,6 +101,7 @@ def table5(sources: Sources) -> Design:
             section_each(gpus, [*labels("Operation"), *gpu_columns], gpu_lines),
             line_each(cpus, cpu_columns, cpu_line),
         ],
+        csv_names=CSV_NAMES,
     )
 
 
@@ -106,13 +115,21 @@ def table6(sources: Sources) -> Design:
                 )
                 yield [f"{n}", f"{batch:,}" if source is gpu else "not stated", *rates]
 
+    def earlier_line(source: Source) -> Line:
+        return [source.read(unit) for unit in ("N", "ops/s", "scaled ops/s")]
+
     gpu = sources.gpu(op="polymul", keys="shared")
     columns = [*labels("N", "Batch"), *numbers("", METHODS)]
+    earlier_columns = numbers("Earlier work", ["N", "as measured", "scaled"])
     return Design(
         "TensorCrypto, Table 6: cyclic products per second, at earlier NTRU lengths",
         "One operand is shared. tensortru is the paper's method, and tensor is ours. The paper's"
-        " claim of 9.04 times the earlier work at N = 401 uses its rate for N = 251.",
-        [section_each([gpu, *sources.published()], columns, lines)],
+        " claim of 9.04 times the earlier work at N = 401 uses its rate for N = 251. It"
+        " scales the earlier work to the RTX 2060 by the number of cores.",
+        [
+            section_each([gpu, *sources.published()], columns, lines),
+            line_each(sources.published("earlier"), earlier_columns, earlier_line),
+        ],
     )
 
 
@@ -131,8 +148,15 @@ def table7(sources: Sources) -> Design:
     return Design(
         "TensorCrypto, Table 7: key exchanges per second",
         "The paper's formula, ab/(a+b) of the encaps and decaps rates, leaves out key generation."
-        f" {NTRU_NOTE} Our Kyber stands in for the other GPU work that the paper lists.",
-        [section_each(sources.gpu_and_published(keys="shared"), columns, lines)],
+        f" {NTRU_NOTE} The earlier work is as its authors measured it, not scaled.",
+        [
+            section_each(sources.gpu_and_published(keys="shared"), columns, lines),
+            line_each(
+                sources.published("earlier"),
+                numbers("", ["Earlier work"]),
+                lambda work: [work.read("ops/s")],
+            ),
+        ],
     )
 
 
@@ -156,6 +180,7 @@ def table8(sources: Sources) -> Design:
             section_each(gpus, [*labels("Scheme", "N"), *method_columns("")], gpu_lines),
             line_each(cpus, numbers("On a CPU", lengths), cpu_line),
         ],
+        csv_names=CSV_NAMES,
     )
 
 
@@ -188,8 +213,10 @@ def table9(sources: Sources) -> Design:
         "TensorCrypto, Table 9: µs for one vector of a Frodo variant's matrix product",
         "Our item is the whole product of the square matrix and the small operand. Its time is"
         " divided here by the operand's vectors, to give the paper's unit. The square matrix is"
-        " shared and already in memory, so generating it is not timed.",
+        " shared and already in memory, so generating it is not timed. For one product our"
+        " schoolbook leaves most SMs idle, which overstates tensortru's gain.",
         [section_each([gpu, *sources.published()], columns, lines)],
+        csv_names=CSV_NAMES,
     )
 
 
@@ -203,22 +230,25 @@ def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
         return [Point(n, rate.value, rate.rows) for n, rate in rates.items()]
 
     def panel(op: str) -> Panel:
-        series = [Series(m, curve(gpu, FULL_BATCH, op=op, method=m)) for m in METHODS]
-        series.append(
-            Series("portable reference, CPU", curve(cpu, PAPER_BATCH, op=op), is_aside=True)
-        )
+        series = [Series(m, curve(gpu, FULL_BATCH, op=op, method=m), method=m) for m in METHODS]
+        on_cpu = curve(cpu, PAPER_BATCH, op=op)
+        series.append(Series("portable reference, CPU", on_cpu, is_aside=True, method="reference"))
+        for paper in sources.published("cpu"):
+            level = Point(math.nan, paper.read("ops/s", op=op).value)
+            series.append(Series(f"published: {paper.hardware}", [level], is_level=True))
         for paper in sources.published():
             point = Point(PAPER_BATCH, paper.read("ops/s", op=op).value)
             series.append(Series(f"published: {paper.hardware}", [point], is_aside=True))
-        return Panel(op, BATCH, RATE, series)
+        return Panel(f"{op}, shared key", BATCH, RATE, series)
 
     chart = Chart([panel(op) for op in KEY_EXCHANGE])
     threads = max((row.cpu_threads or 1 for row in cpu.used), default=1)
     return Design(
         f"TensorCrypto, Figure {number}: throughput of {scheme} by batch",
         f"{NTRU_NOTE} tensortru is the paper's method, schoolbook its baseline, and tensor is ours."
-        " The paper's CPU line is optimised code; ours is the portable reference, with a thread"
-        f" for each item up to {threads}. The published points are tensortru in its Table 5.",
+        " Our CPU line is the portable reference, with a thread for each item up to"
+        f" {threads}. The published points are tensortru in the paper's Table 5, and the level line"
+        " is that table's optimised CPU code.",
         chart=chart,
     )
 
@@ -232,3 +262,56 @@ def figure8(sources: Sources) -> Design:
 
 
 EXHIBITS = [table3, table4, table5, table6, table7, table8, table9, figure7, figure8]
+
+
+def claim(words: str, ratio: float, place: str, differences: str, **axes: AxisValue) -> Claim:
+    return Claim(
+        f"{words}: tensortru over schoolbook",
+        ratio,
+        "RTX 2060",
+        place,
+        {"method": "tensortru", "keys": "shared", **axes},
+        {"method": "schoolbook"},
+        differences,
+    )
+
+
+STRONGER_BASELINE = "Our schoolbook is far stronger than the paper's."
+UNFUSED = "Unfair to tensortru: ours is not fused, and takes more launches than our schoolbook."
+CLAIMS = [
+    claim(
+        "Cyclic product, N = 1,024",
+        3.41,
+        "Table 3",
+        STRONGER_BASELINE,
+        scheme="cyclic-1024",
+        op="polymul",
+        batch=1024,
+    ),
+    *(
+        claim(f"{scheme} {op}", ratio, "Table 5", UNFUSED, scheme=scheme, op=op, batch=PAPER_BATCH)
+        for scheme, ratios in zip(NTRU_SCHEMES, [(2.02, 1.56), (1.98, 1.90)], strict=True)
+        for op, ratio in zip(KEY_EXCHANGE, ratios, strict=True)
+    ),
+    *(
+        claim(
+            f"{scheme} product",
+            ratio,
+            "Table 8",
+            "The paper's baseline has 8-bit integers, and ours 32-bit.",
+            scheme=scheme,
+            op="polymul",
+            batch=n,
+        )
+        for scheme, n, ratio in [("lac-128", 512, 2.93), ("lac-256", 1024, 3.10)]
+    ),
+    claim(
+        "Frodo-II server's product",
+        3.07,
+        "Table 9",
+        "Unfair to schoolbook: ours leaves most SMs idle for one product.",
+        scheme="frodo-ii-server",
+        op="matmul",
+        batch=1,
+    ),
+]

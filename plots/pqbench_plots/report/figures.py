@@ -5,17 +5,17 @@ import io
 from collections.abc import Iterator, Sequence
 
 from .. import caveats
-from ..charts import Chart, Panel, Point, Series
+from ..charts import Chart
 from ..gpus import Gpu
+from ..panel import Panel, Point, Series
 from ..papers import Exhibit, exhibits
 from ..row import Row, fastest_by_batch, grouped, natural_order
 from ..scales import LATENCY, RATE
 from ..table import Html
+from ..throughput import FEWEST_BATCHES
 from ..units import counted
 from .markup import html_table, note, tag, void_tag
 
-#: Fewer batches make no curve worth drawing.
-FEWEST_BATCHES = 3
 PIXELS_PER_INCH = 110
 
 

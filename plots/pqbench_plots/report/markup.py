@@ -4,7 +4,7 @@ import html
 import math
 from collections.abc import Iterable, Iterator
 
-from ..table import Html, Number, Table
+from ..table import Column, Html, Number, Table
 
 
 def fragment(children: Iterable[object]) -> Html:
@@ -35,9 +35,13 @@ def sort_value(cell: object) -> str:
     return "" if value is None or math.isnan(value) else f"{value:.6g}"
 
 
+def cell_class(column: Column) -> str:
+    return "sentences" if column.wraps_at else "" if column.is_label else "number"
+
+
 def html_table(table: Table, class_: str = "") -> Html:
     def line_of(name: str, cells: Iterable[object]) -> Html:
-        kinds = ("" if column.is_label else "number" for column in table.columns)
+        kinds = map(cell_class, table.columns)
         pairs = zip(cells, kinds, strict=True)
         return tag("tr", *(tag(name, c, class_=k, data_value=sort_value(c)) for c, k in pairs))
 

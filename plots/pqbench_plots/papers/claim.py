@@ -1,0 +1,25 @@
+"""A paper's headline claim: one method is so many times better than another."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .published import AxisValue
+
+Axes = Mapping[str, AxisValue]
+
+
+@dataclass(frozen=True)
+class Claim:
+    words: str
+    #: The paper's ratio, the hardware that it was measured on, and where the paper gives it.
+    published: float
+    hardware: str
+    place: str
+    #: The flags of the proposal's row.
+    proposal: Axes
+    #: Those in which the baseline's row differs.
+    baseline: Axes
+    #: What differs between the paper's work and ours.
+    differences: str = ""
+    #: The count of operations that it compares, if it does not compare rates.
+    count: str = ""
