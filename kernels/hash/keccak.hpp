@@ -58,21 +58,21 @@ PQ_DEVICE Word rotate_left(Word x, unsigned bits) {
 PQ_DEVICE void round(State& a, Word round_constant) {
   constexpr std::array<unsigned, 25> rho = rho_offsets();
   std::array<Word, 5> parity;
-  PQ_UNROLL
+  PQ_UNROLL_ON_HOST_TOO
   for (unsigned x = 0; x < 5; ++x) {
     parity[x] = xor3(xor3(a[x], a[x + 5], a[x + 10]), a[x + 15], a[x + 20]);
   }
   State b;
-  PQ_UNROLL
+  PQ_UNROLL_ON_HOST_TOO
   for (unsigned x = 0; x < 5; ++x) {
     const Word next_column = rotate_left(parity[(x + 1) % 5], 1);
-    PQ_UNROLL
+    PQ_UNROLL_ON_HOST_TOO
     for (unsigned y = 0; y < 5; ++y) {
       const Word theta = xor3(a[x + 5 * y], parity[(x + 4) % 5], next_column);
       b[y + 5 * ((2 * x + 3 * y) % 5)] = rotate_left(theta, rho[x + 5 * y]);
     }
   }
-  PQ_UNROLL
+  PQ_UNROLL_ON_HOST_TOO
   for (unsigned i = 0; i < 25; ++i) {
     const unsigned row = i / 5 * 5;
     a[i] = chi(b[i], b[row + (i + 1) % 5], b[row + (i + 2) % 5]);
