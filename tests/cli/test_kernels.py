@@ -5,6 +5,7 @@ import json
 import pytest
 
 
+@pytest.mark.patient
 def test_every_implementation_passes_its_known_answers_and_its_pool(pqbench, backend):
     # ML-KEM and Kyber share the kernels of each method, so the emulator need run only one of them.
     # FrodoKEM's sets share all theirs, and each set runs on its vector file.

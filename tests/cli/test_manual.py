@@ -24,7 +24,7 @@ def examples():
                 if program == "cd":
                     (folder,) = words
                 else:
-                    yield page, folder, words, shown
+                    yield folder, words, shown
 
 
 def measures(words):
@@ -32,10 +32,14 @@ def measures(words):
 
 
 def cases(measuring):
+    """A command that several pages show runs once."""
+    outputs = {}
+    for folder, words, shown in examples():
+        if measures(words) == measuring:
+            outputs.setdefault((folder, *words), []).append(shown)
     return [
-        pytest.param(folder, words, shown, id=f"{page.name}: {' '.join(words)}")
-        for page, folder, words, shown in examples()
-        if measures(words) == measuring
+        pytest.param(folder, words, versions, id=" ".join(words))
+        for (folder, *words), versions in outputs.items()
     ]
 
 
@@ -53,19 +57,20 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-@pytest.mark.parametrize(("folder", "words", "shown"), cases(measuring=False))
-def test_an_example_prints_what_the_manual_shows(pqbench, folder, words, shown):
+@pytest.mark.parametrize(("folder", "words", "versions"), cases(measuring=False))
+def test_an_example_prints_what_the_manual_shows(pqbench, folder, words, versions):
     done = run(pqbench, folder, words)
     # A line of three dots stands for any number of lines.
-    pattern = "".join("(?:.*\n)*?" if line == "..." else f"{re.escape(line)}\n" for line in shown)
-    assert re.fullmatch(pattern, done.stdout or done.stderr), done.stdout + done.stderr
+    for shown in versions:
+        pattern = "".join("(?:.*\n)*?" if x == "..." else f"{re.escape(x)}\n" for x in shown)
+        assert re.fullmatch(pattern, done.stdout or done.stderr), done.stdout + done.stderr
 
 
-@pytest.mark.parametrize(("folder", "words", "shown"), cases(measuring=True))
-def test_an_example_that_measures_has_flags_that_exist(pqbench, folder, words, shown):
+@pytest.mark.parametrize(("folder", "words", "versions"), cases(measuring=True))
+def test_an_example_that_measures_has_flags_that_exist(pqbench, folder, words, versions):
     known = pqbench.run(f"{words[0]} --help").stdout
     assert {word for word in words if word.startswith("-")} <= set(re.findall(r"-[\w-]+", known))
-    assert shown
+    assert all(versions)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

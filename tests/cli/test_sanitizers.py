@@ -6,6 +6,8 @@ import subprocess
 import pytest
 from conftest import BUILD, ROOT, Program, build, call, require
 
+pytestmark = pytest.mark.patient
+
 #: What tests/schemes/sanitized/unsound.cpp adds, and what each must be stopped with.
 UNSOUND = {
     "overflow": "signed integer overflow",

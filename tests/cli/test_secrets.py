@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from conftest import BUILD, ROOT, Program, build, call, require, require_tool
 
+pytestmark = pytest.mark.patient
+
 #: Without --all: the smallest parameter set of each kind.
 SHORT = (
     "efrodokem-640-aes",

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from matplotlib.figure import Figure
 from pqbench_plots.gpus import name_gpus
 from pqbench_plots.latex import as_latex
 from pqbench_plots.output import Folder
@@ -32,7 +33,9 @@ def names_in(folder):
     return {path.name for path in Path(folder).iterdir()}
 
 
-def test_the_stored_run_gives_every_table_and_figure_and_lacks_nothing(capsys):
+def test_the_stored_run_gives_every_table_and_figure_and_lacks_nothing(capsys, monkeypatch):
+    # Rendering takes a minute, and the manual's example of `plot` does it for this very file.
+    monkeypatch.setattr(Figure, "savefig", lambda _, path, **options: path.touch())
     results = load(PAPERS_RUN)
     assert [flags for exhibit in exhibits(results) for flags in exhibit.lacking] == []
     plot_papers(results, Folder(Path("out")))

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from conftest import BUILD, machine
 
+pytestmark = pytest.mark.patient
+
 SPECIAL = {"IMMA", "HMMA", "IDP"}
 
 

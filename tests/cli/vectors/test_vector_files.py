@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.patient
+
 RSP = "ml-kem/ML-KEM-768/PQCkemKAT_2400.rsp"
 KEYGEN = "ml-kem/acvp/ML-KEM-keyGen-FIPS203"
 ENCAPS = "ml-kem/acvp/ML-KEM-encapDecap-FIPS203"
