@@ -10,17 +10,10 @@ function(optimize)
   set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endfunction()
 
-# Most of a host file's compile time goes to library headers, so a folder's files share one pass.
-# Their private names must therefore differ. CMake leaves out a file that has options of its own.
-function(build_by_folder target)
+# Most of these files' compile time goes to instantiating the JSON library, so they do it together.
+function(build_together target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  list(FILTER ARGN INCLUDE REGEX "\\.cpp$")
-  foreach(source IN LISTS ARGN)
-    file(RELATIVE_PATH relative ${CMAKE_CURRENT_SOURCE_DIR} ${source})
-    cmake_path(GET relative PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER ${folder} group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP json)
 endfunction()
 
 find_sources(sources base/*.cpp)
@@ -28,7 +21,6 @@ add_library(pqbench_base STATIC ${sources})
 target_link_libraries(pqbench_base PUBLIC pqbench_options Threads::Threads
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 optimize(base/parallel.cpp)
-build_by_folder(pqbench_base ${sources})
 
 set(fiber_sources kernels/hw/emulated/emulator.cpp kernels/hw/emulated/fiber_block.cpp)
 add_library(pqbench_hw STATIC kernels/hw/emulated/mma.cpp kernels/hw/emulated/work.cpp)
@@ -53,7 +45,6 @@ find_sources(sources runtime/*.cpp runtime/*.cu)
 add_library(pqbench_runtime STATIC ${sources})
 target_link_libraries(pqbench_runtime PUBLIC pqbench_hw CUDA::cudart_static)
 sanitize_if_asked(pqbench_runtime)
-build_by_folder(pqbench_runtime ${sources})
 set_source_files_properties(runtime/cuda/gpus.cu PROPERTIES
   COMPILE_DEFINITIONS PQ_ARCHITECTURES="${architectures}")
 
@@ -83,7 +74,7 @@ find_sources(sources kat/*.cpp)
 add_library(pqbench_kat STATIC ${sources})
 target_link_libraries(pqbench_kat PUBLIC pqbench_reference fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE ZLIB::ZLIB)
-build_by_folder(pqbench_kat ${sources})
+build_together(pqbench_kat kat/files/acvp.cpp kat/files/pairing.cpp kat/vector_files.cpp)
 
 # It finds the kernels in the catalogue, so a program that wants them links pqbench_gpu as well.
 find_sources(sources harness/*.cpp harness/*.cu)
@@ -91,9 +82,10 @@ add_library(pqbench_harness STATIC ${sources} ${generated_sources})
 target_link_libraries(pqbench_harness PUBLIC pqbench_kat pqbench_runtime pqbench_kernels
   ${CMAKE_DL_LIBS})
 optimize(harness/check/host_device.cpp harness/select/implementations.cpp)
-build_by_folder(pqbench_harness ${sources})
+build_together(pqbench_harness harness/select/config.cpp harness/results/document.cpp
+  harness/results/merge.cpp harness/results/provenance.cpp harness/results/result_file.cpp
+  harness/results/resume.cpp harness/results/rounds.cpp)
 
 find_sources(sources cli/*.cpp)
 add_library(pqbench_cli OBJECT ${sources})
 target_link_libraries(pqbench_cli PUBLIC pqbench_harness pqbench_gpu PRIVATE CLI11::CLI11)
-build_by_folder(pqbench_cli ${sources})

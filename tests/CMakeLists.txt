@@ -19,7 +19,6 @@ file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(pqbench-tests ${unit_sources} harness/devices.cpp)
 target_link_libraries(pqbench-tests PRIVATE
   pqbench_harness pqbench_gpu pqbench_test_kernels Catch2::Catch2WithMain)
-build_by_folder(pqbench-tests ${unit_sources})
 
 # It links neither the harness, nor the references, nor OpenSSL.
 add_executable(pqbench-runtime-only runtime/runtime_only.cpp)
