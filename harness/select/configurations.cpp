@@ -71,8 +71,15 @@ bool slips_in(const Implementation& variant, const Implementation& ideal,
 /// Keeps, for each combination of the axes given, the variant nearest to its method's default. So a
 /// default yields exactly where it would match nothing.
 void keep_default_variants(Chosen& chosen, const Selection& selection, Backend backend) {
+  std::set<std::string_view> schemes;
+  for (const Implementation* implementation : chosen) {
+    schemes.insert(implementation->spec().scheme);
+  }
   std::map<std::vector<AxisValue>, const Implementation*> defaults;
   for (const Implementation* implementation : select({}, backend, Omitted::everything)) {
+    if (!schemes.contains(implementation->spec().scheme)) {
+      continue;
+    }
     const Implementation*& current = defaults[group_of(*implementation, {})];
     if (current == nullptr ||
         (implementation->variant.is_default && !current->variant.is_default)) {
