@@ -23,3 +23,17 @@ class Claim:
     differences: str = ""
     #: The count of operations that it compares, if it does not compare rates.
     count: str = ""
+
+
+def over_schoolbook(
+    method: str,
+    hardware: str,
+    words: str,
+    ratio: float,
+    place: str,
+    differences: str,
+    **axes: AxisValue,
+) -> Claim:
+    proposal, baseline = {"method": method, **axes}, {"method": "schoolbook"}
+    words = f"{words}: {method} over schoolbook"
+    return Claim(words, ratio, hardware, place, proposal, baseline, differences)

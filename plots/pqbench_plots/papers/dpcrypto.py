@@ -1,10 +1,11 @@
 """Lee et al., "DPCrypto": FrodoKEM's and Saber's products by the DP2A instruction."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ..row import STAGE_LABELS, Row
 from ..table import ABSENT, Line, Number, Table, labels, numbers
-from .claim import Claim
+from .claim import over_schoolbook
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
 from .published import AxisValue
 
@@ -170,19 +171,7 @@ def table8(sources: Sources) -> Design:
 
 EXHIBITS = [table3, table4, table5, table6, table7, table8]
 
-
-def claim(words: str, ratio: float, place: str, differences: str, **axes: AxisValue) -> Claim:
-    return Claim(
-        f"{words}: dp2a over schoolbook",
-        ratio,
-        "RTX 3080",
-        place,
-        {"method": "dp2a", **axes},
-        {"method": "schoolbook"},
-        differences,
-    )
-
-
+claim = partial(over_schoolbook, "dp2a", "RTX 3080")
 CLAIMS = [
     claim(
         "FrodoKEM-976 product",

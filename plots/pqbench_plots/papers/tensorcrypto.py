@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from ..charts import Chart
 from ..panel import Panel, Point, Series
 from ..scales import BATCH, RATE
 from ..table import Column, Line, Number, labels, numbers
-from .claim import Claim
+from .claim import over_schoolbook
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
 from .published import AxisValue
 
@@ -263,19 +264,7 @@ def figure8(sources: Sources) -> Design:
 
 EXHIBITS = [table3, table4, table5, table6, table7, table8, table9, figure7, figure8]
 
-
-def claim(words: str, ratio: float, place: str, differences: str, **axes: AxisValue) -> Claim:
-    return Claim(
-        f"{words}: tensortru over schoolbook",
-        ratio,
-        "RTX 2060",
-        place,
-        {"method": "tensortru", "keys": "shared", **axes},
-        {"method": "schoolbook"},
-        differences,
-    )
-
-
+claim = partial(over_schoolbook, "tensortru", "RTX 2060", keys="shared")
 STRONGER_BASELINE = "Our schoolbook is far stronger than the paper's."
 UNFUSED = "Unfair to tensortru: ours is not fused, and takes more launches than our schoolbook."
 CLAIMS = [
