@@ -12,6 +12,7 @@ struct DeviceProperties {
   unsigned sm_count = 0;
   /// With fewer threads than this in flight, the device waits on its own latencies.
   size_t threads_to_fill = 0;
+  bool can_chain = false;  ///< A kernel can start before the one ahead of it in its stream ends.
 };
 
 struct KernelFacts {

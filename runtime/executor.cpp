@@ -76,7 +76,7 @@ void Executor::queue_step(const Call& call, Step step, Stream stream) {
     case Step::Kind::copies_in:
       return queue_copies_in(call, slice, stream);
     case Step::Kind::stage:
-      return queue_stage(call, slice, step.stage, stream);
+      return queue_stage(call, slice, step.stage, stream, step.start);
     case Step::Kind::copies_out:
       return queue_copies_out(call, slice, stream);
   }
@@ -109,7 +109,8 @@ void Executor::queue_copies_in(const Call& call, const Slice& slice, Stream stre
   });
 }
 
-void Executor::queue_stage(const Call& call, const Slice& slice, size_t stage, Stream stream) {
+void Executor::queue_stage(const Call& call, const Slice& slice, size_t stage, Stream stream,
+                           Start start) {
   const PlannedStage& planned = slice.stages[stage];
   const StageSchedule& scheduled = call.schedule.stages[stage];
   const Kernel& kernel = planned.find(scheduled.mapping)->kernel;
@@ -119,7 +120,7 @@ void Executor::queue_stage(const Call& call, const Slice& slice, size_t stage, S
     if (kernel.host_call != nullptr) {
       kernel.host_call(&arguments, stream);
     } else {
-      queue_kernel(planned.name.c_str(), kernel, scheduled.shape, &arguments, stream);
+      queue_kernel(planned.name.c_str(), kernel, scheduled.shape, &arguments, stream, start);
     }
   });
 }

@@ -67,7 +67,8 @@ class Executor : public DeviceModel {
   /// Of the inputs that every slice reads, and so before any of them.
   void queue_shared_copies(const Call& call, Stream stream);
   void queue_copies_in(const Call& call, const Slice& slice, Stream stream);
-  void queue_stage(const Call& call, const Slice& slice, size_t stage, Stream stream);
+  void queue_stage(const Call& call, const Slice& slice, size_t stage, Stream stream,
+                   Start start = Start::after);
   void queue_copies_out(const Call& call, const Slice& slice, Stream stream);
 
  private:
@@ -75,7 +76,7 @@ class Executor : public DeviceModel {
   virtual void queue_batch(const Call& call, Stream stream) = 0;
   virtual void queue_copy(const Copy& copy, Stream stream) = 0;
   virtual void queue_kernel(const char* name, const Kernel& kernel, Shape shape, void* arguments,
-                            Stream stream) = 0;
+                            Stream stream, Start start) = 0;
 };
 
 /// For the GPU with this index, which becomes the calling thread's current one. Throws DeviceError

@@ -7,7 +7,9 @@
 
 namespace pqbench {
 
-DeviceProperties Generation::properties() const { return gpu_properties(sm_count); }
+DeviceProperties Generation::properties() const {
+  return gpu_properties(sm_count, /*can_chain=*/architecture >= 90);
+}
 
 KernelFacts Generation::examine(const Kernel& kernel, unsigned block) const {
   if (architecture < kernel.traits.min_architecture) {

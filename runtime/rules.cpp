@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/sizes.hpp"
+#include "runtime/streams.hpp"
 
 namespace pqbench {
 namespace {
@@ -44,23 +45,6 @@ bool fits(DeviceModel& device, const Kernel& kernel, unsigned block) {
   }
 }
 
-StageKernel choose_kernel(const Stage& stage, size_t slices, DeviceModel& model,
-                          std::optional<Path> path) {
-  const DeviceProperties device = model.properties();
-  const StageKernel& usual = stage.kernels.front();
-  if (const StageKernel* by_warp = stage.find(Mapping::warp)) {
-    const size_t sponges = usual.threads * std::min(slices, Plan::overlapping_slices);
-    const bool has_few = sponges <= warp_sponges_per_sm * device.sm_count;
-    return (path ? path == Path::latency : has_few) ? *by_warp : usual;
-  }
-  const StageKernel* fine = stage.find(Mapping::fine);
-  if (fine == nullptr) {
-    return usual;
-  }
-  const bool is_small = fine->most_threads <= device.threads_to_fill;
-  return is_small || !fits(model, usual.kernel, usual.kernel.traits.block_multiple) ? *fine : usual;
-}
-
 /// The default, or the largest smaller block whose shared memory the device has. If there is none,
 /// the smallest, which will give its reason.
 unsigned usual_block(DeviceModel& device, const Kernel& kernel) {
@@ -70,6 +54,47 @@ unsigned usual_block(DeviceModel& device, const Kernel& kernel) {
     block -= traits.block_multiple;
   }
   return block;
+}
+
+/// With fewer than two warps for each scheduler, sliced warps wait for their own shuffles.
+bool suits_slicing(const Kernel& sliced, size_t sponges, DeviceModel& model) {
+  const DeviceProperties device = model.properties();
+  const unsigned block = usual_block(model, sliced);
+  return sponges >= sliced_sponges / warp_size * device.threads_to_fill &&
+         fits(model, sliced, block) &&
+         model.examine(sliced, block).resident_blocks * block >=
+             filling_threads_per_sm * device.sm_count;
+}
+
+StageKernel choose_sponges(const Stage& stage, size_t slices, DeviceModel& model,
+                           std::optional<Path> path) {
+  const StageKernel& by_thread = stage.kernels.front();
+  const size_t sponges = by_thread.threads * std::min(slices, Plan::overlapping_slices);
+  const StageKernel* by_warp = stage.find(Mapping::warp);
+  if (by_warp != nullptr && (path ? path == Path::latency
+                                  : sponges <= warp_sponges_per_sm * model.properties().sm_count)) {
+    return *by_warp;
+  }
+  const StageKernel* sliced = stage.find(Mapping::sliced);
+  if (sliced != nullptr &&
+      (path ? path == Path::sliced : suits_slicing(sliced->kernel, sponges, model))) {
+    return *sliced;
+  }
+  return by_thread;
+}
+
+StageKernel choose_kernel(const Stage& stage, size_t slices, DeviceModel& model,
+                          std::optional<Path> path) {
+  const StageKernel& usual = stage.kernels.front();
+  if (usual.mapping == Mapping::thread) {
+    return choose_sponges(stage, slices, model, path);
+  }
+  const StageKernel* fine = stage.find(Mapping::fine);
+  if (fine == nullptr) {
+    return usual;
+  }
+  const bool is_small = fine->most_threads <= model.properties().threads_to_fill;
+  return is_small || !fits(model, usual.kernel, usual.kernel.traits.block_multiple) ? *fine : usual;
 }
 
 /// Enough blocks for one pass, but past a full device only as many as leave each its `passes`.
@@ -99,10 +124,41 @@ Shape shape_in_blocks_of(size_t block, const Stage& stage, const StageKernel& ch
   return {static_cast<unsigned>(grid), static_cast<unsigned>(block)};
 }
 
+/// A chained kernel holds its blocks' places while it waits, so the device must have many to spare.
+bool suits_chaining(const Plan& plan, const Schedule& schedule, const DeviceProperties& device) {
+  const auto is_small = [&](const StageSchedule& stage) {
+    return stage.shape.grid > 0 && stage.mapping != Mapping::sliced &&
+           size_t{stage.shape.grid} * stage.shape.block < device.threads_to_fill;
+  };
+  return device.can_chain && plan.stages().size() > 1 &&
+         std::ranges::all_of(schedule.stages, is_small);
+}
+
+/// In one chain, a stage that waits does so for all before it. If that makes no path longer, the
+/// chain is quicker than branches, whose forks and joins take about a permutation's time.
+bool needs_no_branches(const Plan& plan, const Schedule& schedule) {
+  const std::span<const PlannedStage> stages = plan.stages();
+  std::vector<size_t> ends(stages.size());
+  size_t chain_start = 0;
+  size_t chain_end = 0;
+  for (size_t i = 0; i < stages.size(); ++i) {
+    if (schedule.stages[i].mapping == Mapping::thread) {
+      return false;  // Its depth is for a warp.
+    }
+    for (const size_t earlier : stages[i].after) {
+      ends[i] = std::max(ends[i], ends[earlier]);
+    }
+    ends[i] += stages[i].depth;
+    chain_start = start_in_chain(plan, i) == Start::beside ? chain_start : chain_end;
+    chain_end = std::max(chain_end, chain_start + stages[i].depth);
+  }
+  return chain_end <= std::ranges::max(ends);
+}
+
 }  // namespace
 
-DeviceProperties gpu_properties(unsigned sm_count) {
-  return {sm_count, std::bit_floor(filling_threads_per_sm * sm_count)};
+DeviceProperties gpu_properties(unsigned sm_count, bool can_chain) {
+  return {sm_count, std::bit_floor(filling_threads_per_sm * sm_count), can_chain};
 }
 
 /// It poses as a very small GPU, so that test batches stride and are sliced. But it wants as many
@@ -177,7 +233,10 @@ Schedule choose_schedule(const Plan& plan, DeviceModel& device, const Overrides&
     schedule.stages.push_back({schedule_name(stage), chosen.mapping, shape});
   }
   if (slices == 1 && waves <= most_waves_with_branches) {
-    choose_branches(plan, schedule);
+    schedule.is_chained = suits_chaining(plan, schedule, device.properties());
+    if (!schedule.is_chained || !needs_no_branches(plan, schedule)) {
+      choose_branches(plan, schedule);
+    }
   } else if (slices > 1) {
     // A slice of low priority would starve if slices took turns in the streams.
     schedule.is_staggered = slices <= Plan::overlapping_slices &&
@@ -192,6 +251,9 @@ std::optional<Path> path_of(const Schedule& schedule) {
   };
   if (has(Mapping::warp)) {
     return Path::latency;
+  }
+  if (has(Mapping::sliced)) {
+    return Path::sliced;
   }
   return has(Mapping::thread) ? std::optional(Path::throughput) : std::nullopt;
 }

@@ -1,6 +1,7 @@
 // The rules that choose a schedule. They go by the device's properties, and know no GPU by name.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "runtime/device_model.hpp"
@@ -8,8 +9,10 @@
 
 namespace pqbench {
 
-/// Whether the stages that hash give each sponge a warp, or a thread.
-enum class Path : uint8_t { latency, throughput };
+/// Whether the stages that hash give each sponge a warp, a thread, or one bit of many registers.
+enum class Path : uint8_t { latency, throughput, sliced };
+
+inline constexpr std::array all_paths{Path::throughput, Path::latency, Path::sliced};
 
 /// What the caller has decided. The rules fill in the rest.
 struct Overrides {
@@ -20,7 +23,7 @@ struct Overrides {
   std::optional<size_t> block{};
 };
 
-DeviceProperties gpu_properties(unsigned sm_count);
+DeviceProperties gpu_properties(unsigned sm_count, bool can_chain = false);
 DeviceProperties emulator_properties();
 
 /// What to plan the batch with. `has_copies` if its buffers start and end on the host.
@@ -38,7 +41,7 @@ unsigned choose_grid(const Stage& stage, const StageKernel& kernel, unsigned blo
 /// Puts the stages that need not wait for the others on side branches.
 void choose_branches(const Plan& plan, Schedule& schedule);
 
-/// `latency` if any stage takes it. Empty if none has the choice.
+/// `latency` if any stage takes it, or else `sliced` if any does. Empty if none has the choice.
 std::optional<Path> path_of(const Schedule& schedule);
 
 }  // namespace pqbench

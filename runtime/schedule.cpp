@@ -44,8 +44,8 @@ class WordReader {
   }
 
   Mapping mapping() {
-    constexpr std::array all{Mapping::main, Mapping::thread, Mapping::warp, Mapping::coarse,
-                             Mapping::fine};
+    constexpr std::array all{Mapping::main,   Mapping::thread, Mapping::warp,
+                             Mapping::sliced, Mapping::coarse, Mapping::fine};
     const auto* found =
         std::ranges::find_if(all, [&](Mapping known) { return skip(mapping_name(known)); });
     require(found != all.end());
@@ -89,7 +89,8 @@ void require_fit(bool fits, const std::string& cause) {
 bool Schedule::has_branches() const { return std::ranges::any_of(stages, &StageSchedule::branch); }
 
 std::string Schedule::text() const {
-  std::string text = "slices=" + std::to_string(slices) + (is_staggered ? " staggered" : "");
+  std::string text = "slices=" + std::to_string(slices) + (is_staggered ? " staggered" : "") +
+                     (is_chained ? " chained" : "");
   for (const auto& [stage, mapping, shape, branch] : stages) {
     text += " " + stage + "=" + mapping_name(mapping) + ":" + std::to_string(shape.grid) + "x" +
             std::to_string(shape.block) + (branch == 0 ? "" : "@" + std::to_string(branch));
@@ -108,6 +109,8 @@ Schedule Schedule::parse(std::string_view text) {
   for (size_t position = 2; words >> word; ++position) {
     if (position == 2 && word == "staggered") {
       schedule.is_staggered = true;
+    } else if (position == 2 && word == "chained") {
+      schedule.is_chained = true;
     } else {
       schedule.stages.push_back(parse_stage(word, position));
     }
@@ -138,6 +141,7 @@ void check_schedule(const Plan& plan, const Schedule& schedule) {
   require_count("slices", schedule.slices, plan.slice_count());
   require_count("stages", schedule.stages.size(), plan.stages().size());
   require_fit(schedule.slices == 1 || !schedule.has_branches(), "only a lone slice has branches");
+  require_fit(schedule.slices == 1 || !schedule.is_chained, "only a lone slice is chained");
   for (size_t i = 0; i < schedule.stages.size(); ++i) {
     const auto& [name, mapping, shape, branch] = schedule.stages[i];
     const Stage& stage = plan.stages()[i];
@@ -145,6 +149,8 @@ void check_schedule(const Plan& plan, const Schedule& schedule) {
     const StageKernel* chosen = stage.find(mapping);
     require_fit(chosen != nullptr, name + " has no kernel " + mapping_name(mapping));
     require_fit(branch < Schedule::max_branches, name + " is on a branch past the last");
+    require_fit(chosen->kernel.host_call == nullptr || !schedule.is_chained,
+                name + " is no kernel, so it cannot be chained");
     if (chosen->kernel.host_call == nullptr) {
       require_fit(shape.grid > 0 && shape.grid <= INT32_MAX, name + " has an impossible grid");
       check_block(stage, chosen->kernel, shape.block);

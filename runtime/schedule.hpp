@@ -27,6 +27,9 @@ struct Schedule {
   /// Each slice yields to those before it, so that they fall out of step, and one's wait for memory
   /// meets another's hashing.
   bool is_staggered = false;
+  /// For a lone slice: each kernel is launched while the one before it in its stream still runs. A
+  /// device that cannot do that keeps them in order.
+  bool is_chained = false;
   std::vector<StageSchedule> stages{};
 
   [[nodiscard]] bool has_branches() const;

@@ -21,7 +21,7 @@ const char* kind_name(StageKind kind) {
 }
 
 const char* mapping_name(Mapping mapping) {
-  constexpr std::array names{"main", "thread", "warp", "coarse", "fine"};
+  constexpr std::array names{"main", "thread", "warp", "sliced", "coarse", "fine"};
   return names.at(static_cast<size_t>(mapping));
 }
 

@@ -16,8 +16,9 @@ enum class StageKind : uint8_t { other, copy, sample, hash, product };
 /// How a kernel deals out a stage's work. It tells the kernels of one stage apart.
 enum class Mapping : uint8_t {
   main,    ///< The stage has no other kernel.
-  thread,  ///< A thread to each sponge: the most throughput.
+  thread,  ///< A thread to each sponge.
   warp,    ///< A warp to each sponge: the least latency.
+  sliced,  ///< A warp to 64 sponges, bit-sliced: the most throughput on a full GPU.
   coarse,  ///< Large tiles, which load the least.
   fine,    ///< Small tiles, for a batch with too few large ones to fill the device.
 };
@@ -41,6 +42,8 @@ struct Stage {
   /// Its warps draw items from a counter and repeat each until it is done, as `for_each_until_done`
   /// has them do. More blocks than the device holds at once would find nothing left.
   bool repeats = false;
+  /// How long one item takes, in Keccak permutations by a warp. The default is a usual product's.
+  unsigned depth = 2;
 
   /// Null if the stage has no such kernel.
   [[nodiscard]] const StageKernel* find(Mapping mapping) const;

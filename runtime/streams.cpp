@@ -1,6 +1,8 @@
 #include "runtime/streams.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace pqbench {
 namespace {
@@ -19,10 +21,12 @@ void join(Streams& streams, size_t used) {
   }
 }
 
-void queue_slice(const Plan& plan, size_t slice, size_t stream, Streams& streams) {
+void queue_slice(const Plan& plan, size_t slice, size_t stream, Streams& streams,
+                 bool is_chained = false) {
   streams.queue(stream, {Step::Kind::copies_in, slice});
   for (size_t stage = 0; stage < plan.stages().size(); ++stage) {
-    streams.queue(stream, {Step::Kind::stage, slice, stage});
+    streams.queue(stream, {Step::Kind::stage, slice, stage,
+                           is_chained ? start_in_chain(plan, stage) : Start::after});
   }
   streams.queue(stream, {Step::Kind::copies_out, slice});
 }
@@ -38,14 +42,14 @@ void queue_overlapping_slices(const Plan& plan, Streams& streams) {
 }
 
 /// The branches' first kernels race to the SMs, and a block that has started is never moved. One
-/// with a thread to each sponge keeps its SMs for long, so it is queued after the trunk's.
+/// with many sponges to a warp keeps its SMs for long, so it is queued after the trunk's.
 bool yields_to_next(const Plan& plan, const Schedule& schedule, size_t stage) {
   if (stage + 1 == schedule.stages.size()) {
     return false;
   }
   const StageSchedule& side = schedule.stages[stage];
   return plan.stages()[stage].after.empty() && plan.stages()[stage + 1].after.empty() &&
-         side.branch != 0 && side.mapping == Mapping::thread &&
+         side.branch != 0 && (side.mapping == Mapping::thread || side.mapping == Mapping::sliced) &&
          schedule.stages[stage + 1].branch == 0;
 }
 
@@ -62,6 +66,7 @@ void queue_branches(const Plan& plan, const Schedule& schedule, Streams& streams
   const size_t used = std::ranges::max_element(scheduled, {}, &StageSchedule::branch)->branch + 1;
   streams.queue(callers_stream, {Step::Kind::copies_in});
   fork(streams, used);
+  std::array<bool, side_streams> has_kernel{};
   for (size_t turn = 0; turn < scheduled.size(); ++turn) {
     const size_t stage = stage_queued_at(plan, schedule, turn);
     const size_t stream = scheduled[stage].branch;
@@ -70,7 +75,8 @@ void queue_branches(const Plan& plan, const Schedule& schedule, Streams& streams
         streams.wait_for_mark(stream, earlier);
       }
     }
-    streams.queue(stream, {Step::Kind::stage, 0, stage});
+    const bool follows = std::exchange(has_kernel.at(stream), true) && schedule.is_chained;
+    streams.queue(stream, {Step::Kind::stage, 0, stage, follows ? Start::early : Start::after});
     streams.set_mark(stream, stage);
   }
   join(streams, used);
@@ -78,6 +84,19 @@ void queue_branches(const Plan& plan, const Schedule& schedule, Streams& streams
 }
 
 }  // namespace
+
+/// A stage that waits lets the next one start only afterwards. So the kernels that may be running
+/// are the last one that waited, and those since.
+Start start_in_chain(const Plan& plan, size_t stage) {
+  size_t last_waiting = 0;
+  for (size_t i = 1; i <= stage; ++i) {
+    const std::vector<size_t>& after = plan.stages()[i].after;
+    if (!after.empty() && std::ranges::max(after) >= last_waiting) {
+      last_waiting = i;
+    }
+  }
+  return stage == 0 ? Start::after : last_waiting == stage ? Start::early : Start::beside;
+}
 
 void assign_streams(const Plan& plan, const Schedule& schedule, bool is_serial, Streams& streams) {
   streams.queue(callers_stream, {Step::Kind::shared_copies});
@@ -87,7 +106,7 @@ void assign_streams(const Plan& plan, const Schedule& schedule, bool is_serial, 
     queue_overlapping_slices(plan, streams);
   } else {
     for (size_t slice = 0; slice < plan.slice_count(); ++slice) {
-      queue_slice(plan, slice, callers_stream, streams);
+      queue_slice(plan, slice, callers_stream, streams, !is_serial && schedule.is_chained);
     }
   }
 }

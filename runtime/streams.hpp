@@ -11,12 +11,23 @@ inline constexpr size_t side_streams = Plan::overlapping_slices;
 /// The side streams are numbered from 0, and then comes this.
 inline constexpr size_t callers_stream = side_streams;
 
+/// When a kernel may start, beside the one before it in its stream.
+enum class Start : uint8_t {
+  after,   ///< Once that has ended.
+  early,   ///< While that runs, but it then waits for its end.
+  beside,  ///< While that runs, since it needs nothing of the kernels that may be running.
+};
+
+/// For a chained schedule that has no branches.
+Start start_in_chain(const Plan& plan, size_t stage);
+
 struct Step {
   enum class Kind : uint8_t { shared_copies, copies_in, stage, copies_out };
 
   Kind kind;
   size_t slice = 0;
   size_t stage = 0;
+  Start start = Start::after;
 };
 
 /// Streams, as CUDA has them: each does what it is given in order.

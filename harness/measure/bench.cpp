@@ -60,7 +60,7 @@ std::vector<std::optional<Path>> Bench::paths_checked() const {
   if (settings_.path || backend_ != Backend::cuda) {
     return {settings_.path};
   }
-  return {Path::throughput, Path::latency};
+  return {all_paths.begin(), all_paths.end()};
 }
 
 std::vector<std::optional<std::string>> Bench::replay_records(const Configuration& configuration,

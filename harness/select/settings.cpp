@@ -31,7 +31,7 @@ Backend parse_backend(Text text) {
 
 std::optional<Path> parse_path(Text text) {
   std::vector<std::string> known{"auto"};
-  for (const Path path : {Path::latency, Path::throughput}) {
+  for (const Path path : all_paths) {
     if (name_matches(known.emplace_back(path_name(path)), text)) {
       return path;
     }
@@ -86,7 +86,10 @@ constexpr bool unrecorded = false;
 
 }  // namespace
 
-const char* path_name(Path path) { return path == Path::latency ? "latency" : "throughput"; }
+const char* path_name(Path path) {
+  constexpr std::array names{"latency", "throughput", "sliced"};
+  return names.at(static_cast<size_t>(path));
+}
 
 const Generation& parse_generation(Text text) {
   std::vector<std::string> known;
@@ -153,7 +156,7 @@ const std::vector<Setting> setting_table{
      From::verify, unrecorded, [](Settings& s, Text text) { s.dump = parse_folder(text); },
      [](const Settings& /*s*/) { return Json(); }},
     {"path", "NAME",
-     "latency (a warp per hash), throughput (a thread per hash) or auto (the default)",
+     "latency (a warp per hash), throughput (a thread), sliced (64 to a warp) or auto (default)",
      From::verify, recorded, [](Settings& s, Text text) { s.path = parse_path(text); },
      [](const Settings& s) { return Json(s.path ? path_name(*s.path) : "auto"); }},
     {"slices", "N|auto", "Cut each batch into this many parts, which run at once (default: auto)",

@@ -13,9 +13,9 @@ namespace {
 constexpr std::array<unsigned, 10> tried_blocks{32, 64, 96, 128, 192, 256, 384, 512, 768, 1024};
 constexpr std::array<size_t, 5> tried_slices{1, 2, 4, 8, 16};
 
-/// The slices, and how they or the stages overlap. Then each stage has its kernel and block, and
-/// its grid.
-constexpr size_t batch_knobs = 2;
+/// The slices, how they or the stages overlap, and chaining. Then each stage has its kernel and
+/// block, and its grid.
+constexpr size_t batch_knobs = 3;
 constexpr size_t stage_knobs = 2;
 
 Plan plan_of(const Configuration& configuration, size_t slices) {
@@ -50,7 +50,10 @@ class ScheduleKnobs {
       add_slices();
     } else if (knob == 1) {
       add_other_overlap();
-    } else if (const size_t stage = (knob - batch_knobs) / stage_knobs; knob % stage_knobs == 0) {
+    } else if (knob == 2) {
+      add_other_chaining();
+    } else if (const size_t stage = (knob - batch_knobs) / stage_knobs;
+               (knob - batch_knobs) % stage_knobs == 0) {
       add_kernels_and_blocks(stage);
     } else {
       add_grids(stage);
@@ -82,6 +85,15 @@ class ScheduleKnobs {
   }
 
   void add_other_overlap() { add(with_other_overlap(plan_, current_)); }
+
+  void add_other_chaining() {
+    if (current_.slices == 1 && current_.stages.size() > 1 && device_.properties().can_chain) {
+      Schedule schedule = current_;
+      schedule.is_chained = !schedule.is_chained;
+      add(schedule);
+      add(with_other_overlap(plan_, schedule));
+    }
+  }
 
   static Schedule with_other_overlap(const Plan& plan, Schedule schedule) {
     if (schedule.slices > 1) {

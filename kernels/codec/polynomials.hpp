@@ -104,7 +104,11 @@ PQ_DEVICE PlainPoly<Layout> sample_cbd(const uint32_t* words) {
         (counts & first_groups) + eta * each_coefficient - (counts >> eta & first_groups);
     PQ_UNROLL
     for (unsigned i = 0; i < 2 * pairs_in_word; ++i) {
-      poly.slots[2 * first + i] = static_cast<int32_t>((differences >> 2 * eta * i & 15) - eta);
+      // A dot product takes out a whole byte and centres it, and leaves the ALU pipe free.
+      const unsigned bit = 2 * eta * i;
+      poly.slots[2 * first + i] = static_cast<int32_t>(
+          eta % 2 == 0 ? hw::dp4a(differences >> bit % 8 & 0x0F0F0F0F, 1U << bit / 8 * 8, 0 - eta)
+                       : (differences >> bit & 15) - eta);
     }
   }
   return poly;

@@ -2,6 +2,8 @@
 // branches on a value or divides by q.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/field/prime_field.hpp"
 
 namespace pqbench::PQ_TARGET::q3329 {
@@ -50,6 +52,40 @@ PQ_DEVICE int32_t compress(int32_t x) {
   static_assert((uint64_t{2} * offset << d) + half_q < (uint64_t{1} << 43) / q);
   const uint32_t scaled = ((x + offset) << d) + half_q;
   return static_cast<int32_t>(hw::multiply_high(scaled, reciprocal) >> 11 & ((1U << d) - 1));
+}
+
+/// Compress_d(x mod q) as the top d bits of x * factor + offset, for x in [least, most]. The factor
+/// is near 2^32 / q, and `exists` if some offset then makes up for its error on every x.
+template <unsigned d, int32_t least, int32_t most>
+struct ShortCompression {
+  uint32_t factor = (uint64_t{1} << 32) / q;
+  uint32_t offset = 0;
+  bool exists = false;
+
+  constexpr ShortCompression() {
+    constexpr int64_t step = int64_t{1} << (32 - d);
+    int64_t lowest = INT64_MIN;
+    int64_t highest = INT64_MAX;
+    for (int64_t x = least + q; x <= most + q; ++x) {
+      const int64_t start = ((x << d) + half_q) / q * step - (int64_t{1} << 32) - (x - q) * factor;
+      lowest = std::max(lowest, start);
+      highest = std::min(highest, start + step - 1);
+    }
+    offset = static_cast<uint32_t>(lowest);
+    exists = lowest <= highest;
+  }
+};
+
+/// The same for a narrower range, which may take two instructions in place of four.
+template <unsigned d, int32_t least, int32_t most>
+PQ_DEVICE int32_t compress_within(int32_t x) {
+  static_assert(least >= -q);
+  hw::assert_range(x, least, most, "the input of compress");
+  if constexpr (constexpr ShortCompression<d, least, most> form; form.exists) {
+    return static_cast<int32_t>((x * form.factor + form.offset) >> (32 - d));
+  } else {
+    return compress<d>(x);
+  }
 }
 
 /// Decompress_d(y) (equation 4.8), in [0, q).

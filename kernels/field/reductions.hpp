@@ -100,10 +100,11 @@ struct Plantard {
   }
 
   /// Finishes a sum of products by factors, to [0, q]. Their inputs' magnitudes sum to max_input at
-  /// most.
+  /// most. With a shift of 0, the result is left in the word's high half.
+  template <unsigned shift = 16>
   static PQ_DEVICE int32_t finish_unsigned(uint32_t p) {
     hw::note(Work::multiplication);
-    return static_cast<int32_t>(((p >> 16) * q + rounding) >> 16);
+    return static_cast<int32_t>(((p >> 16) * q + rounding) >> shift);
   }
 };
 

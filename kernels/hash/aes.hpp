@@ -51,7 +51,8 @@ using Block = hw::Fragment<4>;
 template <unsigned key_words>
 class Cipher {
  public:
-  PQ_DEVICE Cipher(const SharedTable& table, const hw::Fragment<key_words>& key) : table_(table) {
+  PQ_DEVICE Cipher(const SharedTable& table, const hw::Fragment<key_words>& key)
+      : my_table_(hw::shared_address(&table.at[0][hw::lane()])) {
     uint32_t constant = 1;
     PQ_UNROLL
     for (unsigned i = 0; i < keys_.size(); ++i) {
@@ -70,9 +71,11 @@ class Cipher {
     }
   }
 
+  /// Rounds `first` to `last`. Round 0 only adds a key.
+  template <unsigned first = 0, unsigned last = key_words + 6>
   [[nodiscard]] PQ_DEVICE Block encrypt(Block state) const {
     PQ_UNROLL
-    for (unsigned round = 0; round <= rounds; ++round) {
+    for (unsigned round = first; round <= last; ++round) {
       Block next;
       PQ_UNROLL
       for (unsigned c = 0; c < 4; ++c) {
@@ -85,6 +88,11 @@ class Cipher {
     return state;
   }
 
+  /// What one byte of a column adds to the next round's state, in the column that it moves to.
+  [[nodiscard]] PQ_DEVICE uint32_t term(uint32_t column, unsigned row) const {
+    return rotate_left(look_up(column, row), row);
+  }
+
  private:
   static constexpr unsigned rounds = key_words + 6;
 
@@ -92,26 +100,24 @@ class Cipher {
     return hw::funnel_right(word, word, 32 - 8 * bytes);
   }
 
-  /// The entry for the byte that ShiftRows brings to this row of column c.
-  [[nodiscard]] PQ_DEVICE uint32_t look_up(const Block& state, unsigned c, unsigned row) const {
-    // One dot product picks the byte and makes its offset, and leaves the ALU pipe free.
-    const uint32_t offset =
-        hw::dp4a(state[(c + row) % 4], sizeof table_.at[0] << 8 * row, 4 * hw::lane());
-    return *reinterpret_cast<const uint32_t*>(reinterpret_cast<const std::byte*>(&table_) + offset);
+  /// One dot product picks the byte and makes its whole address, and leaves the ALU pipe free.
+  [[nodiscard]] PQ_DEVICE uint32_t look_up(uint32_t column, unsigned row) const {
+    return hw::shared_at<uint32_t>(hw::dp4a(column, 4 * warp_size << 8 * row, my_table_));
   }
 
   [[nodiscard]] PQ_DEVICE uint32_t mix(const Block& state, unsigned c) const {
-    return look_up(state, c, 0) ^ rotate_left(look_up(state, c, 1), 1) ^
-           rotate_left(look_up(state, c, 2), 2) ^ rotate_left(look_up(state, c, 3), 3);
+    return term(state[c], 0) ^ term(state[(c + 1) % 4], 1) ^ term(state[(c + 2) % 4], 2) ^
+           term(state[(c + 3) % 4], 3);
   }
 
   /// Byte 1 of an entry is the S-box's.
   [[nodiscard]] PQ_DEVICE uint32_t substitute(const Block& state, unsigned c) const {
-    return hw::pick_bytes(hw::pick_bytes(look_up(state, c, 0), look_up(state, c, 1), 0x51),
-                          hw::pick_bytes(look_up(state, c, 2), look_up(state, c, 3), 0x51), 0x5410);
+    const auto entry = [&](unsigned row) { return look_up(state[(c + row) % 4], row); };
+    return hw::pick_bytes(hw::pick_bytes(entry(0), entry(1), 0x51),
+                          hw::pick_bytes(entry(2), entry(3), 0x51), 0x5410);
   }
 
-  const SharedTable& table_;
+  uint32_t my_table_;
   hw::Fragment<4 * (rounds + 1)> keys_;
 };
 

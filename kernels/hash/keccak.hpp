@@ -55,6 +55,21 @@ PQ_DEVICE Word rotate_left(Word x, unsigned bits) {
   return {hw::funnel_right(low, high, right), hw::funnel_right(high, low, right)};
 }
 
+/// Swaps x's bits at the places that have the bit `distance` with y's at those that lack it. It is
+/// one step of a transposition.
+template <unsigned distance>
+PQ_DEVICE void exchange_bits(uint32_t& x, uint32_t& y) {
+  const uint32_t old = x;
+  if constexpr (distance >= 8) {
+    x = hw::pick_bytes(old, y, distance == 8 ? 0x6240 : 0x5410);
+    y = hw::pick_bytes(old, y, distance == 8 ? 0x7351 : 0x7632);
+  } else {
+    constexpr uint32_t kept = 0xFFFFFFFF / ((1U << distance) + 1);
+    x = hw::pick_bits(kept, old, y << distance);
+    y = hw::pick_bits(kept, old >> distance, y);
+  }
+}
+
 PQ_DEVICE void round(State& a, Word round_constant) {
   constexpr std::array<unsigned, 25> rho = rho_offsets();
   std::array<Word, 5> parity;

@@ -41,6 +41,9 @@ PQ_DEVICE unsigned lane() { return thread_index() % warp_size; }
 PQ_DEVICE unsigned warp_index() { return thread_index() / warp_size; }
 PQ_DEVICE unsigned block_warps() { return block_threads() / warp_size; }
 PQ_DEVICE size_t grid_thread() { return size_t{block_index()} * block_threads() + thread_index(); }
+PQ_DEVICE size_t grid_warp() {
+  return size_t{block_index()} * block_warps() + uniform(warp_index());
+}
 PQ_DEVICE size_t grid_threads() { return size_t{grid_blocks()} * block_threads(); }
 
 template <class T>
@@ -107,7 +110,10 @@ class PerLane {
 template <size_t bytes>
 PQ_DEVICE const uint32_t* prefetched_item(Items items, size_t index) {
   constexpr size_t line_bytes = 128;
-  const auto* words = item<uint32_t>(items, index);
+  // The compiler cannot take this sum apart, as it would to make each load's address afresh.
+  // These items are kilobytes, so no memory holds 2^32 of them.
+  const auto* words = reinterpret_cast<const uint32_t*>(
+      advance(items.base, static_cast<uint32_t>(items.stride), static_cast<uint32_t>(index)));
   PQ_UNROLL
   for (size_t first = 0; first < bytes; first += warp_size * line_bytes) {
     const size_t offset = first + lane() * line_bytes;
@@ -121,8 +127,7 @@ PQ_DEVICE const uint32_t* prefetched_item(Items items, size_t index) {
 /// Calls `work(i)` for every i < count, a warp to each.
 template <class Work>
 PQ_DEVICE void for_each_by_warp(size_t count, Work work) {
-  for (size_t index = grid_thread() / warp_size; index < count;
-       index += grid_threads() / warp_size) {
+  for (size_t index = grid_warp(); index < count; index += grid_threads() / warp_size) {
     work(index);
   }
 }
@@ -132,9 +137,10 @@ PQ_DEVICE void for_each_by_warp(size_t count, Work work) {
 /// that to the item's own warp, as `is_spare` tells.
 template <class Work>
 PQ_DEVICE void for_each_in_step(size_t count, Work work) {
+  const unsigned warp = uniform(warp_index());
   const size_t step = size_t{grid_blocks()} * block_warps();
   for (size_t first = size_t{block_index()} * block_warps(); first < count; first += step) {
-    const size_t index = first + warp_index();
+    const size_t index = first + warp;
     work(index < count ? index : count - 1);
   }
 }

@@ -10,6 +10,8 @@ namespace pqbench {
 enum class Backend : uint8_t { cuda, emulator, cpu };
 
 inline constexpr unsigned warp_size = 32;
+/// How many Keccak states a warp holds, when they are bit-sliced.
+inline constexpr unsigned sliced_sponges = 64;
 
 /// One buffer of a batch: item i starts at base + i * stride. A stride of 0 shares one item.
 struct Items {

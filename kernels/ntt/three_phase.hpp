@@ -44,6 +44,9 @@ struct ThreePhase : phases::Method {
     using First = tile::FormatFor<input, Limbs>;
     using Tables = three_phase::Tables<direction, First, Limbs>;
     static_assert(tile::terms_bound<First>(false) <= Plantard::max_input);
+    /// These limbs are picked out of a word anyway, so the second phase leaves them in its high
+    /// half.
+    static constexpr bool skips_shift = std::is_same_v<Limbs, tile::SchoolbookLimbs>;
 
    public:
     PQ_DEVICE Transform()
@@ -55,7 +58,12 @@ struct ThreePhase : phases::Method {
     PQ_DEVICE void operator()(SlotArrays<count>& polys) const {
       phases::for_each_tile<direction>(polys, [&](const tile::Tile& data) {
         const tile::Tile scaled = scale(First::template multiply<tile::Side::left>(first_, data));
-        return tile::multiply<Limbs, tile::Side::right>(third_, scaled);
+        if constexpr (skips_shift) {
+          return tile::join_terms<Limbs>(
+              Limbs::template multiply<tile::Side::right, true>(third_, scaled));
+        } else {
+          return tile::multiply<Limbs, tile::Side::right>(third_, scaled);
+        }
       });
     }
 
@@ -71,7 +79,7 @@ struct ThreePhase : phases::Method {
         for (unsigned i = 0; i < Tables::terms; ++i) {
           p += terms[i][slot] * second_[Tables::Entries::pair_of(slot) * Tables::terms + i];
         }
-        scaled[slot] = Plantard::finish_unsigned(p);
+        scaled[slot] = Plantard::finish_unsigned<skips_shift ? 0 : 16>(p);
       }
       return scaled;
     }

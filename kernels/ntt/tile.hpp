@@ -110,14 +110,14 @@ struct SchoolbookLimbs {
     return table;
   }
 
-  template <Side side>
+  template <Side side, bool reads_high_halves = false>
   static PQ_DEVICE std::array<Tile, 2> multiply(const Table& table, const Tile& data) {
     hw::note(Work::tile_product);
     hw::Fragment<4> halves;
     PQ_UNROLL
     for (unsigned couple = 0; couple < 4; ++couple) {
-      halves[register_of(couple, opposite(side))] =
-          hw::pick_bytes(data[2 * couple], data[2 * couple + 1], 0x5410);
+      halves[register_of(couple, opposite(side))] = hw::pick_bytes(
+          data[2 * couple], data[2 * couple + 1], reads_high_halves ? 0x7632 : 0x5410);
     }
     const auto by_limb = [&](const uint32_t* w) {
       return join_halves([&](size_t n) {

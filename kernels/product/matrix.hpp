@@ -290,9 +290,9 @@ struct ExpandMatrix : GeneratingKernel<Generator, hw::Words<4>> {
     ExpandMatrix::for_each_band(args, [&](size_t index, unsigned first_row, Generator& generator) {
       const unsigned row = first_row + hw::lane();
       uint32_t* output = hw::item<uint32_t>(args.output, index) + row * (args.n / 2);
-      for (unsigned first = 0; row < args.n && first < args.n / 2; first += Generator::words) {
+      for (unsigned first = 0; first < args.n / 2; first += Generator::words) {
         generator.next([&](unsigned word, hw::Words<2> two) {
-          if (first + word < args.n / 2) {
+          if (row < args.n && first + word < args.n / 2) {
             *reinterpret_cast<hw::Words<2>*>(output + first + word) = two;
           }
         });

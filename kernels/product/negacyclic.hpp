@@ -176,7 +176,7 @@ struct Tensor {
 
   /// The Toeplitz matrix takes 32 registers, and each row 8 more and its loads.
   static constexpr unsigned max_block(unsigned rows) {
-    return rows == 1 ? 512 : rows < 4 ? 384 : 256;
+    return rows < 4 ? 512 : rows == 4 ? 384 : 256;
   }
 
   /// Lane 4g + t is left with v = 2g and 2g + 1, for u = 2t, 2t + 1, 2t + 8 and 2t + 9.
@@ -245,8 +245,13 @@ struct Tensor {
 
   /// Columns u + 8 read what columns u read four steps later, so each window is loaded once.
   static PQ_DEVICE void add_product(const Toeplitz& toeplitz, const Quad* windows, Slots& sums) {
-    std::array<hw::IntSums, 2> low{};
+    const auto place_of = [](unsigned slot) { return slot % 2 * 2 + slot / 2 % 2; };
+    std::array<hw::IntSums, 2> low;
     std::array<hw::IntSums, 2> high{};
+    PQ_UNROLL
+    for (unsigned slot = 0; slot < lane_coefficients; ++slot) {
+      low[slot / 4][place_of(slot)] = sums[slot];
+    }
     PQ_UNROLL
     for (unsigned place = 0; place < steps + steps / 2; ++place) {
       const auto [low0, low1, high0, high1] = Quad(windows[4 * place]).word;
@@ -260,8 +265,8 @@ struct Tensor {
     }
     PQ_UNROLL
     for (unsigned slot = 0; slot < lane_coefficients; ++slot) {
-      const unsigned i = slot % 2 * 2 + slot / 2 % 2;
-      sums[slot] = static_cast<int32_t>(sums[slot] + low[slot / 4][i] + 256U * high[slot / 4][i]);
+      const unsigned i = place_of(slot);
+      sums[slot] = static_cast<int32_t>(low[slot / 4][i] + 256U * high[slot / 4][i]);
     }
   }
 };

@@ -5,7 +5,8 @@
 
 #include "kernels/codec/polynomials.hpp"
 #include "kernels/field/q3329.hpp"
-#include "kernels/hash/sponge.hpp"
+#include "kernels/hash/sponge_thread.hpp"
+#include "kernels/hash/sponge_warp.hpp"
 #include "kernels/hw/float_pipe.hpp"
 #include "kernels/warp.hpp"
 
@@ -18,6 +19,7 @@ inline constexpr size_t poly_bytes = 2 * degree;
 /// one entry's SHAKE128 state and fills its own row of shared memory; the warp then writes the 32
 /// rows out in whole cache lines. The seed is public, so branches and addresses may follow it.
 struct SampleMatrix {
+  static constexpr unsigned usual_blocks = 3;
   /// Candidates are stored before they are judged, and the count is capped once a group.
   static constexpr unsigned group = 8;
   struct alignas(16) Row {
@@ -38,7 +40,7 @@ struct SampleMatrix {
       .default_block = 64, .max_block = 64, .shared_per_warp = sizeof(Shared), .unit = Unit::alu};
 
   struct Args {
-    size_t entries;
+    size_t count;
     unsigned k;
     bool transposed;
     Items rho;
@@ -50,16 +52,19 @@ struct SampleMatrix {
 
   static Writes writes(const Args& args) { return {Items{args.matrices}}; }
 
-  template <keccak::Sponge S>
-  static PQ_DEVICE S seeded(const Args& args, size_t entry) {
-    const size_t index = entry / (args.k * args.k);
-    const auto place = static_cast<unsigned>(entry - index * args.k * args.k);
+  /// What follows rho, for the entry at this place in its matrix.
+  static PQ_DEVICE uint64_t ending(const Args& args, unsigned place) {
     const unsigned i = place / args.k;
     const unsigned j = place % args.k;
-    const auto* rho = hw::item<keccak::Word>(args.rho, index);
-    hw::declassify(rho, 32);
-    S sponge;
-    sponge.load_seed(rho, S::Function::ending(args.transposed ? i | j << 8 : j | i << 8, 2));
+    return keccak::Shake128::ending(args.transposed ? i | j << 8 : j | i << 8, 2);
+  }
+
+  template <keccak::Sponge S>
+  static PQ_DEVICE S seeded(const Args& args, size_t entry) {
+    S sponge{entry / (args.k * args.k)};
+    hw::declassify(hw::item<std::byte>(args.rho, sponge.index), 32);
+    sponge.load_seed(args.rho,
+                     ending(args, static_cast<unsigned>(entry - sponge.index * args.k * args.k)));
     return sponge;
   }
 
@@ -143,20 +148,20 @@ struct SampleMatrix {
   static PQ_DEVICE void run(const Args& args) {
     auto& rows = hw::warp_shared<Shared>().rows;
     const unsigned lane = hw::lane();
-    for (size_t first = hw::grid_thread() - lane; first < args.entries;
-         first += hw::grid_threads()) {
-      auto sponge = seeded<ThreadSponge>(args, std::min(first + lane, args.entries - 1));
+    const size_t entries = args.count * args.k * args.k;
+    for (size_t first = hw::grid_thread() - lane; first < entries; first += hw::grid_threads()) {
+      auto sponge = seeded<ThreadSponge>(args, std::min(first + lane, entries - 1));
       unsigned missing = degree;
       PQ_UNROLL_BY(1)
-      for (unsigned block = 0; block < 3; ++block) {
+      for (unsigned block = 0; block < usual_blocks; ++block) {
         sponge.permute();
         missing = accept(sponge.state, rows[lane], missing);
       }
-      fill_stragglers(sponge.state, first + lane < args.entries ? missing : 0);
+      fill_stragglers(sponge.state, first + lane < entries ? missing : 0);
 
       hw::sync_warp();
       auto* out = reinterpret_cast<hw::Words<4>*>(args.matrices + first * poly_bytes) + lane;
-      const auto live = static_cast<unsigned>(std::min<size_t>(args.entries - first, +warp_size));
+      const auto live = static_cast<unsigned>(std::min<size_t>(entries - first, +warp_size));
       PQ_UNROLL_BY(8)
       for (unsigned row = 0; row < live; ++row, out += warp_size) {
         *out = reinterpret_cast<const hw::Words<4>*>(&rows[row])[lane];
@@ -170,7 +175,7 @@ struct SampleMatrix {
     using Args = SampleMatrix::Args;
 
     static PQ_DEVICE void run(const Args& args) {
-      hw::for_each_by_warp(args.entries, [&](size_t entry) {
+      hw::for_each_by_warp(args.count * args.k * args.k, [&](size_t entry) {
         fill_by_warp(seeded<WarpSponge>(args, entry),
                      reinterpret_cast<uint16_t*>(args.matrices + entry * poly_bytes), 0);
       });

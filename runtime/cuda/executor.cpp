@@ -26,7 +26,7 @@ class CudaExecutor final : public Executor {
   }
 
   [[nodiscard]] DeviceProperties properties() const override {
-    return gpu_properties(*gpu_.sm_count);
+    return gpu_properties(*gpu_.sm_count, can_chain_);
   }
 
   KernelFacts examine(const Kernel& kernel, unsigned block) override {
@@ -37,6 +37,8 @@ class CudaExecutor final : public Executor {
                         "; the GPU is sm_" + std::to_string(*gpu_.architecture) +
                         " and runs code built for sm_" + std::to_string(attributes.ptxVersion));
     }
+    // Code that was built for an older GPU does not wait for the kernel before it.
+    can_chain_ = can_chain_ && attributes.ptxVersion >= 90;
     const size_t shared = kernel.traits.shared_bytes(block);
     check_shared_memory(kernel, block, most_shared_bytes_);
     check(cudaFuncSetAttribute(kernel.gpu_entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -90,7 +92,7 @@ class CudaExecutor final : public Executor {
 
   void reserve(const Plan& plan, const Schedule& schedule) override {
     // An SM must drain before it divides its memory anew, so kernels that overlap must agree.
-    const int carveout = schedule.slices > 1 || schedule.has_branches()
+    const int carveout = schedule.slices > 1 || schedule.has_branches() || schedule.is_chained
                              ? cudaSharedmemCarveoutMaxShared
                              : cudaSharedmemCarveoutDefault;
     for (size_t i = 0; i < schedule.stages.size(); ++i) {
@@ -115,14 +117,31 @@ class CudaExecutor final : public Executor {
   }
 
   void queue_kernel(const char* /*name*/, const Kernel& kernel, Shape shape, void* arguments,
-                    Stream stream) override {
-    check(cudaLaunchKernel(kernel.gpu_entry, shape.grid, shape.block, &arguments,
-                           kernel.traits.shared_bytes(shape.block),
-                           static_cast<cudaStream_t>(stream)));
+                    Stream stream, Start start) override {
+    cudaLaunchAttribute chaining{};
+    chaining.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    chaining.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t launch{.gridDim = shape.grid,
+                                    .blockDim = shape.block,
+                                    .dynamicSmemBytes = kernel.traits.shared_bytes(shape.block),
+                                    .stream = static_cast<cudaStream_t>(stream),
+                                    .attrs = &chaining,
+                                    .numAttrs = can_chain_ && start != Start::after ? 1U : 0U};
+    bool runs_beside = start == Start::beside;
+    std::array<void*, 2> parameters{arguments, &runs_beside};
+    check(cudaLaunchKernelExC(&launch, kernel.gpu_entry, parameters.data()));
+  }
+
+  /// An older driver cannot capture a chained launch in a graph.
+  static bool driver_can_chain() {
+    int version = 0;
+    check(cudaDriverGetVersion(&version));
+    return version >= 12030;
   }
 
   DeviceFacts gpu_;
   size_t most_shared_bytes_;
+  bool can_chain_ = *gpu_.architecture >= 90 && driver_can_chain();
   SideStreams ranked_;  ///< Each yields to those before it.
   SideStreams level_;
   cuda::Owned<cudaEvent_t> signal_;

@@ -41,7 +41,7 @@ class HostExecutor : public Executor {
   }
 
   void queue_kernel(const char* name, const Kernel& /*kernel*/, Shape /*shape*/,
-                    void* /*arguments*/, Stream /*stream*/) override {
+                    void* /*arguments*/, Stream /*stream*/, Start /*start*/) override {
     throw std::logic_error(std::string("the cpu back end cannot run the kernel of ") + name);
   }
 };
@@ -113,7 +113,7 @@ class EmulatedExecutor final : public HostExecutor {
   }
 
   void queue_kernel(const char* name, const Kernel& kernel, Shape shape, void* arguments,
-                    Stream /*stream*/) override {
+                    Stream /*stream*/, Start /*start*/) override {
     if (kernel.emulated_entry == nullptr) {
       throw UsageError(std::string("stage ") + name + " was planned for another back end");
     }

@@ -60,7 +60,8 @@ std::string describe(const Plan& plan, Step step) {
 }  // namespace
 
 void StepGraph::queue(size_t stream, Step step) {
-  nodes_.push_back({step, stream, ends_.at(stream)});
+  const bool is_beside = step.start == Start::beside;
+  nodes_.push_back({step, stream, is_beside ? nodes_.back().before : ends_.at(stream)});
   ++ends_[stream][stream];
 }
 

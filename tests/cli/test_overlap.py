@@ -22,11 +22,31 @@ def test_the_latency_path_passes_the_known_answers(pqbench, backend, selection):
     assert all("--path latency" in row["command"] for row in rows)
 
 
+@pytest.mark.parametrize(
+    ("selection", "batches"),
+    [
+        # Less than a group, one group and a bit, and a whole warp and a bit. One entry of the
+        # matrix in 120 takes a fourth block.
+        ("--scheme ml-kem-512,kyber-768 --method butterfly --reduction plantard", "1,33,67"),
+        ("--scheme lightsaber --method tensor", "67"),
+        # Its last warp has 16 rows of the matrix, and a row ends within a block.
+        ("--scheme frodokem-976-shake --method tensor --op keygen,encaps", "1"),
+    ],
+)
+def test_the_sliced_path_takes_any_batch(pqbench, backend, selection, batches):
+    words = f"--backend {backend} {selection} --path sliced --batch {batches} --pool 67"
+    document = pqbench.sweep(f"{words} {FAST}")
+    validate(document)
+    assert {(row["path"], row["status"], row["kat"]) for row in document["results"]} == {
+        ("sliced", "ok", "passed")
+    }
+
+
 def test_auto_picks_the_path_from_the_batch(pqbench, cuda):
     rows = pqbench.rows(
-        "--scheme ml-kem-768 --op encaps,pke-dec --method butterfly --batch 1,65536"
+        "--scheme ml-kem-768 --op encaps,pke-dec --method butterfly --batch 1,4096,262144"
     )
-    assert [row["path"] for row in rows] == ["latency", "throughput", None, None]
+    assert [row["path"] for row in rows] == ["latency", "throughput", "sliced", None, None, None]
 
 
 @pytest.mark.parametrize("keys", ["distinct", "shared"])

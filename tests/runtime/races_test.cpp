@@ -83,7 +83,7 @@ TEST_CASE("stages that share memory behind the plan's back give wrong outputs", 
   CHECK(test::outcome(plan_of(planner, 1), plus_two) == "wrong");
 }
 
-enum class Slip : uint8_t { none, three_streams, no_marks, no_fork, no_join };
+enum class Slip : uint8_t { none, three_streams, no_marks, no_fork, no_join, no_waits };
 
 /// Makes a slip in the assignment that both executors follow.
 class SlippingStreams final : public StepGraph {
@@ -92,6 +92,9 @@ class SlippingStreams final : public StepGraph {
 
   void queue(size_t stream, Step step) override {
     const bool slips = slip_ == Slip::three_streams && stream != callers_stream;
+    if (slip_ == Slip::no_waits && step.start == Start::early) {
+      step.start = Start::beside;
+    }
     StepGraph::queue(slips ? step.slice % 3 : stream, step);
   }
 
@@ -128,6 +131,29 @@ TEST_CASE("streams that let a slice reuse scratch memory early are caught", "[ra
         "stage first of slice 4 does not wait for stage first of slice 0, and both use scratch "
         "buffer 1");
   CHECK(race(5, Slip::no_join) == "the caller's stream does not wait for the copy in of slice 0");
+}
+
+TEST_CASE("in a chain, a stage runs beside the last only if it needs no running one", "[races]") {
+  const auto planner = [](const Batch& batch) {
+    const std::array between{batch.scratch(4), batch.scratch(4), batch.scratch(4)};
+    return std::vector{increment("first", {batch.count, batch["input"], between[0]}),
+                       increment("aside", {batch.count, batch["input"], between[1]}),
+                       increment("second", {batch.count, between[0], batch["output"]}),
+                       increment("late", {batch.count, between[1], between[2]})};
+  };
+  const Plan plan = plan_of(planner, 1);
+  CHECK(std::array{start_in_chain(plan, 0), start_in_chain(plan, 1), start_in_chain(plan, 2),
+                   start_in_chain(plan, 3)} ==
+        std::array{Start::after, Start::beside, Start::early, Start::beside});
+  const auto race_with = [&](Slip slip) {
+    SlippingStreams streams(slip);
+    assign_streams(plan, {.is_chained = true, .stages = std::vector<StageSchedule>(4)},
+                   /*is_serial=*/false, streams);
+    return streams.find_race(plan).value_or("none");
+  };
+  CHECK(race_with(Slip::none) == "none");
+  CHECK(race_with(Slip::no_waits) ==
+        "stage second does not wait for stage first, and both use scratch buffer 1");
 }
 
 TEST_CASE("streams that leave a read unordered with its write are caught", "[races]") {

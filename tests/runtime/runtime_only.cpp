@@ -113,7 +113,7 @@ class IdleExecutor final : public Executor {
 
   void queue_copy(const Copy& /*copy*/, Stream /*stream*/) override {}
   void queue_kernel(const char* /*name*/, const Kernel& /*kernel*/, Shape /*shape*/,
-                    void* /*arguments*/, Stream /*stream*/) override {}
+                    void* /*arguments*/, Stream /*stream*/, Start /*start*/) override {}
 };
 
 template <class Work>

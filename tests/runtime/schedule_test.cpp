@@ -11,24 +11,29 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
-/// An SM holds 1,024 threads, and a block so much shared memory.
+/// An SM holds 1,024 threads, and so much shared memory.
 class MadeUpGpu final : public DeviceModel {
  public:
-  explicit MadeUpGpu(unsigned sm_count, size_t shared_bytes = 227 << 10)
-      : sm_count_(sm_count), shared_bytes_(shared_bytes) {}
+  explicit MadeUpGpu(unsigned sm_count, size_t shared_bytes = 227 << 10, bool can_chain = false)
+      : sm_count_(sm_count), shared_bytes_(shared_bytes), can_chain_(can_chain) {}
 
-  [[nodiscard]] DeviceProperties properties() const override { return gpu_properties(sm_count_); }
+  [[nodiscard]] DeviceProperties properties() const override {
+    return gpu_properties(sm_count_, can_chain_);
+  }
 
   KernelFacts examine(const Kernel& kernel, unsigned block) override {
     if (kernel.traits.shared_bytes(block) > shared_bytes_) {
       throw Unsupported("too much shared memory");
     }
-    return {.resident_blocks = 1024 / block * sm_count_};
+    const size_t by_memory = shared_bytes_ / std::max<size_t>(1, kernel.traits.shared_bytes(block));
+    return {.resident_blocks =
+                static_cast<unsigned>(std::min<size_t>(1024 / block, by_memory)) * sm_count_};
   }
 
  private:
   unsigned sm_count_;
   size_t shared_bytes_;
+  bool can_chain_;
 };
 
 const CatalogueEntry& mlkem(const char* op) {
@@ -45,6 +50,33 @@ TEST_CASE("one operation hashes by warp, with what is independent on side branch
   CHECK(schedule_for(mlkem("decaps"), 1, MadeUpGpu(132)).text() ==
         "slices=1 hash-ciphertext=warp:1x32@1 sample-matrix=warp:9x32@2 decrypt=main:1x128 "
         "hash-seed=warp:1x32 sample-noise=warp:7x32 reencrypt=main:1x128");
+}
+
+MadeUpGpu chaining_gpu() { return MadeUpGpu(132, 227 << 10, /*can_chain=*/true); }
+
+TEST_CASE("a small batch is chained, and keeps branches only where they shorten it", "[rules]") {
+  CHECK(schedule_for(mlkem("encaps"), 1, chaining_gpu()).text() ==
+        "slices=1 chained sample-matrix=warp:9x32 hash-key=warp:1x32 hash-seed=warp:1x32 "
+        "sample-noise=warp:7x32 encrypt=main:1x128");
+  const Schedule saber =
+      schedule_for(find_entry(Backend::cuda, "saber", "encaps", "tensor"), 1, chaining_gpu());
+  CHECK((saber.is_chained && saber.has_branches()));
+  CHECK_FALSE(schedule_for(mlkem("encaps"), 8192, chaining_gpu()).is_chained);
+}
+
+TEST_CASE("a stage is sliced if its sponges fill the GPU and enough of its warps fit", "[rules]") {
+  const auto sliced = [](size_t batch, size_t shared_kib) {
+    std::string names;
+    for (const StageSchedule& stage :
+         schedule_for(mlkem("encaps"), batch, MadeUpGpu(132, shared_kib << 10)).stages) {
+      names += stage.mapping == Mapping::sliced ? stage.stage + " " : "";
+    }
+    return names;
+  };
+  CHECK(sliced(4096, 227).empty());
+  CHECK(sliced(16384, 227) == "sample-matrix sample-noise ");
+  CHECK(sliced(65536, 227) == "sample-matrix hash-key hash-seed sample-noise ");
+  CHECK(sliced(65536, 64) == "hash-key hash-seed sample-noise ");
 }
 
 TEST_CASE("the rules follow the device's properties", "[rules]") {
@@ -75,7 +107,7 @@ TEST_CASE("every entry's schedule reads back from its text, and fits its plan", 
   size_t staggered = 0;
   for (const CatalogueEntry& entry : catalogue()) {
     for (const size_t batch : {size_t{1}, entry.spec->full_batch + 1}) {
-      const Schedule chosen = schedule_for(entry, batch, MadeUpGpu(132));
+      const Schedule chosen = schedule_for(entry, batch, chaining_gpu());
       const Schedule read = Schedule::parse(chosen.text());
       REQUIRE(read == chosen);
       REQUIRE_NOTHROW(check_schedule(Plan(*entry.spec, entry.planner, batch, {read.slices}), read));

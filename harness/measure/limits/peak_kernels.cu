@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "kernels/hash/keccak.hpp"
+#include "kernels/hash/keccak_sliced.hpp"
 #include "runtime/launch.hpp"
 
 namespace pqbench::gpu {
@@ -26,6 +26,22 @@ struct Permutations {
       keccak::permute(state);
     }
     args.sink[hw::grid_thread()] = state[0].word[0];
+  }
+};
+
+struct SlicedPermutations {
+  static constexpr KernelTraits traits{.default_block = 128, .max_block = 384};
+  static constexpr double work_in_step = double{sliced_sponges} / warp_size;
+  using Args = BusyArgs;
+
+  static PQ_DEVICE void run(const Args& args) {
+    keccak::SlicedState<> state;
+    state.word[0].word[0] = hw::thread_index();
+    PQ_UNROLL_BY(1)
+    for (unsigned step = 0; step < args.steps; ++step) {
+      state.permute();
+    }
+    args.sink[hw::grid_thread()] = state.word[0].word[0];
   }
 };
 
@@ -109,18 +125,18 @@ Load load_of() {
 
 namespace pqbench {
 
-Load busy_load(Unit unit) {
+std::vector<Load> busy_loads(Unit unit) {
   switch (unit) {
     case Unit::alu:
-      return gpu::load_of<gpu::Permutations, 32>();
+      return {gpu::load_of<gpu::Permutations, 16>(), gpu::load_of<gpu::SlicedPermutations, 16>()};
     case Unit::int32:
-      return gpu::load_of<gpu::Products<Unit::int32>, 1024>();
+      return {gpu::load_of<gpu::Products<Unit::int32>, 384>()};
     case Unit::dp2a:
-      return gpu::load_of<gpu::Products<Unit::dp2a>, 1024>();
+      return {gpu::load_of<gpu::Products<Unit::dp2a>, 384>()};
     case Unit::int8_tensor:
-      return gpu::load_of<gpu::Products<Unit::int8_tensor>, 256>();
+      return {gpu::load_of<gpu::Products<Unit::int8_tensor>, 96>()};
     default:
-      return gpu::load_of<gpu::Products<Unit::fp16_tensor>, 256>();
+      return {gpu::load_of<gpu::Products<Unit::fp16_tensor>, 96>()};
   }
 }
 

@@ -10,8 +10,9 @@ struct Load {
   double work_in_thread;  ///< Keccak permutations for the ALU, or else multiply-adds.
 };
 
-/// Each thread writes one word of `sink`, so that its work counts for something.
-Load busy_load(Unit unit);
+/// The ways to load the unit, of which the fastest sets its peak. Each thread writes one word of
+/// `sink`, so that its work counts for something.
+std::vector<Load> busy_loads(Unit unit);
 
 /// Both ends hold `count` items of 16 bytes.
 Stage copy_stage(size_t count, Items from, Items to);

@@ -42,11 +42,16 @@ class PeakMeter {
   explicit PeakMeter(Device& gpu) : gpu_(gpu), timer_(make_gpu_timer(gpu)) {}
 
   double unit_rate(Unit unit) {
-    const size_t threads = size_t{2048} * gpu_.executor().properties().sm_count;
-    const Load load = busy_load(unit);
-    return rate(threads, sizeof(uint32_t), load.work_in_thread, [&](const Batch& batch) {
-      return std::vector{load.make_stage(batch.count, batch[field::output])};
-    });
+    // Whole waves, whether an SM holds 384 threads of the kernel or 1,024, 1,536 or 2,048.
+    const size_t threads = size_t{6144} * gpu_.executor().properties().sm_count;
+    double best = 0;
+    for (const Load& load : busy_loads(unit)) {
+      best = std::max(best,
+                      rate(threads, sizeof(uint32_t), load.work_in_thread, [&](const Batch& batch) {
+                        return std::vector{load.make_stage(batch.count, batch[field::output])};
+                      }));
+    }
+    return best;
   }
 
   double memory_rate() {

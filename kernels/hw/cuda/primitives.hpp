@@ -6,11 +6,34 @@ namespace pqbench::gpu::hw {
 inline constexpr Backend backend = Backend::cuda;
 inline constexpr unsigned all_lanes = 0xFFFFFFFF;
 
-// The 1 lets the compiler use every register that the block size allows, where it would rather
-// spill.
+/// In a chained launch, a kernel starts while the one before it still runs. This waits for that one
+/// to end. In any other launch, both of these do nothing.
+PQ_DEVICE void wait_for_last_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+PQ_DEVICE void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// A kernel that runs beside the last still waits before it ends, so that its end implies that
+// one's. The 1 lets the compiler use every register that the block size allows, where it would
+// rather spill.
 template <class K>
-__global__ void __launch_bounds__(K::traits.max_block, 1) entry(const typename K::Args arguments) {
+__global__ void __launch_bounds__(K::traits.max_block, 1)
+    entry(const typename K::Args arguments, const bool runs_beside) {
+  if (!runs_beside) {
+    wait_for_last_kernel();
+  }
+  let_next_kernel_start();
   K::run(arguments);
+  if (runs_beside) {
+    wait_for_last_kernel();
+  }
 }
 
 template <class K>
@@ -36,6 +59,16 @@ PQ_DEVICE std::byte* shared_memory() {
   return block_memory;
 }
 
+/// A place in shared memory as a 32-bit number, for an instruction that works out a whole address.
+PQ_DEVICE uint32_t shared_address(const void* place) {
+  return static_cast<uint32_t>(__cvta_generic_to_shared(place));
+}
+
+template <class T>
+PQ_DEVICE T& shared_at(uint32_t address) {
+  return *static_cast<T*>(__cvta_shared_to_generic(address));
+}
+
 /// Counts on the emulator, and costs nothing here.
 PQ_DEVICE void note(Work /*work*/) {}
 
@@ -52,11 +85,26 @@ PQ_DEVICE uint32_t value_barrier(uint32_t value) {
   return value ^ sm_count >> 31;
 }
 
+/// The same value, but the compiler may not lift what follows from it out of a loop.
+PQ_DEVICE uint32_t use_here(uint32_t value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
 PQ_DEVICE void sync_warp() { __syncwarp(); }
 PQ_DEVICE void sync_block() { __syncthreads(); }
 PQ_DEVICE bool any(bool vote) { return __any_sync(all_lanes, vote) != 0; }
 PQ_DEVICE uint32_t shuffle_xor(uint32_t value, unsigned distance) {
   return __shfl_xor_sync(all_lanes, value, distance);
+}
+
+/// A value that all lanes hold already. The compiler then knows that, so it keeps the value out of
+/// the lanes' registers, and makes no second copy of the code for lanes that have parted on it.
+PQ_DEVICE uint32_t uniform(uint32_t value) { return __shfl_sync(all_lanes, value, 0); }
+
+/// What lane i of this lane's 16 passes.
+PQ_DEVICE uint32_t from_own_half(uint32_t value, unsigned i) {
+  return __shfl_sync(all_lanes, value, i, warp_size / 2);
 }
 
 /// Word i is what `lanes[i]` passes as its word i.
@@ -68,6 +116,17 @@ PQ_DEVICE Fragment<count> gather(const Fragment<count>& mine, const Fragment<cou
     theirs[i] = __shfl_sync(all_lanes, mine[i], lanes[i]);
   }
   return theirs;
+}
+
+/// `ldmatrix`: four 8 x 8 matrices of 16-bit entries in shared memory. Lane 8m + r names row r of
+/// matrix m. Word m of lane 4g + t is then that matrix's column g, in rows 2t and 2t + 1.
+PQ_DEVICE Fragment<4> load_columns(const Words<4>* row) {
+  Fragment<4> columns;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0,%1,%2,%3}, [%4];"
+               : "=r"(columns[0]), "=r"(columns[1]), "=r"(columns[2]), "=r"(columns[3])
+               : "r"(shared_address(row))
+               : "memory");
+  return columns;
 }
 
 /// Reads global memory that no thread of this kernel writes, so the load may be issued early.
@@ -96,6 +155,13 @@ PQ_DEVICE Words<4> load_here(const Words<4>* address) {
   return loaded;
 }
 
+/// `count` strides further on in global memory, by one instruction that leaves the ALU pipe free.
+PQ_DEVICE std::byte* advance(std::byte* address, uint32_t stride, uint32_t count) {
+  asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(address) : "r"(stride), "r"(count));
+  __builtin_assume(__isGlobal(address));
+  return address;
+}
+
 /// Starts moving the address's cache line into L2.
 PQ_DEVICE void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
@@ -105,6 +171,13 @@ PQ_DEVICE void prefetch(const void* address) {
 PQ_DEVICE uint32_t xor3(uint32_t a, uint32_t b, uint32_t c) {
   uint32_t result;
   asm("lop3.b32 %0, %1, %2, %3, 0x96;" : "=r"(result) : "r"(a), "r"(b), "r"(c));
+  return result;
+}
+
+/// The bits of `a` where the mask is set, and of `b` elsewhere. It too is kept whole.
+PQ_DEVICE uint32_t pick_bits(uint32_t mask, uint32_t a, uint32_t b) {
+  uint32_t result;
+  asm("lop3.b32 %0, %1, %2, %3, 0xCA;" : "=r"(result) : "r"(mask), "r"(a), "r"(b));
   return result;
 }
 
@@ -141,6 +214,8 @@ PQ_DEVICE uint32_t dp4a(uint32_t a, uint32_t b, uint32_t sum) { return __dp4a(a,
 PQ_DEVICE void atomic_add(uint64_t* address, uint64_t value) {
   asm volatile("red.global.add.u64 [%0], %1;" ::"l"(address), "l"(value) : "memory");
 }
+
+PQ_DEVICE void atomic_add(uint32_t* address, uint32_t value) { atomicAdd(address, value); }
 
 /// Adds one to a counter that the whole grid shares, and gives what it held.
 PQ_DEVICE uint32_t take_ticket(uint32_t* counter) { return atomicAdd(counter, 1); }

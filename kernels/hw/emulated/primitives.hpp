@@ -36,6 +36,15 @@ inline unsigned block_threads() { return emulator::running->shape.block; }
 inline unsigned grid_blocks() { return emulator::running->shape.grid; }
 inline std::byte* shared_memory() { return emulator::running->shared; }
 
+inline uint32_t shared_address(const void* place) {
+  return static_cast<uint32_t>(static_cast<const std::byte*>(place) - shared_memory());
+}
+
+template <class T>
+T& shared_at(uint32_t address) {
+  return *reinterpret_cast<T*>(shared_memory() + address);
+}
+
 inline void note(Work work) {
   const bool by_warp = work == Work::tile_product || work == Work::mma;
   emulator::running->counts[work] += !by_warp || thread_index() % warp_size == 0 ? 1 : 0;
@@ -65,6 +74,13 @@ inline uint32_t shuffle_xor(uint32_t value, unsigned distance, Site site = Site:
   return lanes[(thread_index() ^ distance) % warp_size][0];
 }
 
+inline uint32_t from_own_half(uint32_t value, unsigned i, Site site = Site::current()) {
+  return emulator::running->exchange({value},
+                                     {Collective::shuffle, site})[(thread_index() & 16) + i][0];
+}
+
+inline uint32_t uniform(uint32_t value) { return value; }
+
 template <size_t count>
 Fragment<count> gather(const Fragment<count>& mine, const Fragment<count>& lanes,
                        Site site = Site::current()) {
@@ -79,9 +95,26 @@ Fragment<count> gather(const Fragment<count>& mine, const Fragment<count>& lanes
   return theirs;
 }
 
+inline Fragment<4> load_columns(const Words<4>* row, Site site = Site::current()) {
+  const auto [a, b, c, d] = row->word;
+  const auto& rows = emulator::running->exchange({a, b, c, d}, {Collective::shuffle, site});
+  const unsigned lane = thread_index() % warp_size;
+  const auto entry = [&](unsigned r) { return rows[r][lane / 8] >> lane / 4 % 2 * 16 & 0xFFFF; };
+  Fragment<4> columns;
+  for (unsigned m = 0; m < columns.size(); ++m) {
+    const unsigned upper = 8 * m + lane % 4 * 2;
+    columns[m] = entry(upper) | entry(upper + 1) << 16;
+  }
+  return columns;
+}
+
 template <class T>
 T load(const T* address) {
   return *address;
+}
+
+inline std::byte* advance(std::byte* address, uint32_t stride, uint32_t count) {
+  return address + size_t{stride} * count;
 }
 
 inline Words<4> load_here(const Words<4>* address) { return *address; }
@@ -91,9 +124,15 @@ inline uint32_t value_barrier(uint32_t value) {
   return value;
 }
 
+inline uint32_t use_here(uint32_t value) { return value; }
+
 inline void prefetch(const void* /*address*/) {}
 
 inline uint32_t xor3(uint32_t a, uint32_t b, uint32_t c) { return a ^ b ^ c; }
+
+inline uint32_t pick_bits(uint32_t mask, uint32_t a, uint32_t b) {
+  return (mask & a) | (~mask & b);
+}
 
 inline uint32_t funnel_right(uint32_t low, uint32_t high, unsigned shift) {
   return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> (shift % 32));
@@ -124,6 +163,8 @@ int32_t dp2a(uint32_t pair, uint32_t bytes, int32_t sum) {
 }
 
 inline void atomic_add(uint64_t* address, uint64_t value) { std::atomic_ref(*address) += value; }
+
+inline void atomic_add(uint32_t* address, uint32_t value) { std::atomic_ref(*address) += value; }
 
 inline uint32_t take_ticket(uint32_t* counter) { return std::atomic_ref(*counter)++; }
 

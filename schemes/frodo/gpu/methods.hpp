@@ -20,12 +20,13 @@ Products products_for() {
           in_pieces<TransposedProduct<Method, Generator>>, in_pieces<ExpandMatrix<Generator>>};
 }
 
+/// A method may bring its own products for the sets whose matrix comes from SHAKE.
 template <TileMethod Method>
-void add_method(Registry& registry, const Variant& variant) {
+void add_method(Registry& registry, const Variant& variant,
+                const Products& with_shake = products_for<Method, ShakeRow>()) {
   for (const Params& params : parameter_sets()) {
-    add_pipelines(
-        registry, params, variant,
-        params.uses_aes ? products_for<Method, AesRow>() : products_for<Method, ShakeRow>());
+    add_pipelines(registry, params, variant,
+                  params.uses_aes ? products_for<Method, AesRow>() : with_shake);
   }
   add_matmul(registry, variant, in_pieces<StoredProduct<Method>>);
 }

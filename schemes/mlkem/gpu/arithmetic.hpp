@@ -101,6 +101,7 @@ class Pke {
  private:
   static constexpr unsigned eta1 = sizes_for(k).eta1;
   static constexpr unsigned eta2 = Sizes::eta2;
+  static constexpr int32_t noise_bound = eta2;
   static constexpr unsigned du = sizes_for(k).du;
   static constexpr unsigned dv = sizes_for(k).dv;
   static constexpr unsigned seed_words = seed_bytes / 4;
@@ -113,7 +114,10 @@ class Pke {
 
   static PQ_DEVICE void generate_keys(const KeygenArgs& args, size_t index) {
     const uint32_t* matrix = hw::prefetched_item<4 * k * row_words>(args.matrix, index);
-    const auto* noise = hw::item<uint32_t>(args.noise, index);
+    const uint32_t* noise = hw::prefetched_item<128 * k * eta1>(args.noise, index);
+    if (const size_t next = index + hw::grid_threads() / warp_size; next < args.count) {
+      hw::prefetched_item<128 * k * eta1>(args.noise, next);
+    }
     auto* pk = hw::item<uint32_t>(args.pk, index);
     auto* sk = hw::item<uint32_t>(args.sk, index);
     uint32_t* pk_copy = sk + vector_words;
@@ -156,6 +160,10 @@ class Pke {
         hw::prefetched_item<64 * (k * eta1 + (k + 1) * eta2)>(args.noise, index);
     const uint32_t* errors = noise + k * encoded_words(2 * eta1);
     const uint32_t* m = hw::prefetched_item<seed_bytes>(args.m, index);
+    if (const size_t next = index + hw::grid_threads() / warp_size; next < args.count) {
+      hw::prefetched_item<64 * (k * eta1 + (k + 1) * eta2)>(args.noise, next);
+      hw::prefetched_item<4 * vector_words>(args.pk, next);
+    }
 
     const auto y = make_polys<k>([&](unsigned j) { return sample<eta1>(noise, j); });
     const Product product(NoiseNtt{}(y));
@@ -166,10 +174,11 @@ class Pke {
     transform_each<k + 1>(InverseNtt{}, multiply, [&](unsigned row, const Plain& exact) {
       const Plain noisy = map(exact, sample<eta2>(errors, row == 0 ? k : row - 1), std::plus<>());
       if (row == 0) {
-        encode_compressed<dv>(map(noisy, decompressed<1>(m, 0), std::plus<>()),
-                              k * encoded_words(du), put);
+        encode_compressed<dv, -noise_bound, q + half_q + noise_bound>(
+            map(noisy, decompressed<1>(m, 0), std::plus<>()), k * encoded_words(du), put);
       } else {
-        encode_compressed<du>(noisy, (row - 1) * encoded_words(du), put);
+        encode_compressed<du, -noise_bound, q - 1 + noise_bound>(
+            noisy, (row - 1) * encoded_words(du), put);
       }
     });
   }
@@ -183,8 +192,8 @@ class Pke {
     const std::array<Transformed, 1> product{dot<12>(Product(ForwardNtt{}(u)), sk)};
     const auto mask = InverseNtt{}(product);
     const Plain v = decompressed<dv>(ct + k * encoded_words(du), 0);
-    encode_compressed<1>(map(v, mask[0], std::minus<>()), 0,
-                         [&](unsigned at, uint32_t word) { m[at] = word; });
+    encode_compressed<1, -q, q>(map(v, mask[0], std::minus<>()), 0,
+                                [&](unsigned at, uint32_t word) { m[at] = word; });
   }
 
   /// Calls `use(i, transform(make(i)))` for each i in turn, which keeps few registers live. Only a
@@ -242,9 +251,14 @@ class Pke {
                          [&](unsigned i, uint32_t word) { put(first_word + i, word); });
   }
 
-  template <unsigned d, class Put>
+  /// The range is the polynomial's if the transform reduces fully.
+  template <unsigned d, int32_t least, int32_t most, class Put>
   static PQ_DEVICE void encode_compressed(const Plain& poly, unsigned first_word, Put put) {
-    encode<d>(map(poly, [](int32_t x) { return compress<d>(x); }), first_word, put);
+    encode<d>(map(poly,
+                  [](int32_t x) {
+                    return Ntt::reduces_fully ? compress_within<d, least, most>(x) : compress<d>(x);
+                  }),
+              first_word, put);
   }
 };
 

@@ -1,7 +1,7 @@
 // The stages of each ML-KEM and Kyber operation (FIPS 203, algorithms 13 to 18). Hashing wants a
 // thread for each state and arithmetic a warp for each item, so they are separate launches.
 #include "kernels/sample/noise.hpp"
-#include "kernels/sample/uniform.hpp"
+#include "kernels/sample/uniform_sliced.hpp"
 #include "runtime/pipeline.hpp"
 #include "schemes/common/gpu/hashing.hpp"
 #include "schemes/mlkem/gpu/stages.hpp"
@@ -90,8 +90,8 @@ class KemPipeline : public Pipeline {
                               .trailing_byte = params_.round3 ? -1 : static_cast<int>(params_.k),
                               .digest = pk.from(params_.vector_bytes()),
                               .second_half = sigma}));
-    const Items noise = expand_noise(sigma, 2 * params_.k, 0);
     const Items matrix = sample_matrix(pk, false);
+    const Items noise = expand_noise(sigma, 2 * params_.k, 0);
     add_method_stage(arithmetic_.keygen({count_, matrix, noise, pk, sk, z}));
   }
 
@@ -163,21 +163,21 @@ class KemPipeline : public Pipeline {
 
   template <unsigned eta>
   void add_noise(const char* name, Items seed, unsigned first_nonce, unsigned polys, Items noise) {
-    const size_t total = count_ * polys;
-    add(StageKind::sample,
-        hw::launch_by_thread_or_warp<ExpandNoise<eta, keccak::ThreadSponge<Shake256>>,
-                                     ExpandNoise<eta, keccak::WarpSponge<Shake256>>>(
-            name, total, {total, polys, first_nonce, seed, noise}));
+    add(StageKind::sample, hw::launch_sponges<ExpandNoise<eta, keccak::ThreadSponge<Shake256>>,
+                                              ExpandNoise<eta, keccak::WarpSponge<Shake256>>,
+                                              ExpandNoise<eta, keccak::SlicedSponge<Shake256>>>(
+                               name, count_, polys, Shake256::permutations(seed_bytes, 64 * eta),
+                               {count_, polys, first_nonce, seed, noise}));
   }
 
   Items sample_matrix(Items pk, bool transposed) {
-    const size_t item_entries = size_t{params_.k} * params_.k;
-    const size_t entries = batch_.count_of(pk) * item_entries;
-    const Items matrix = batch_.scratch_for(pk, item_entries * poly_bytes);
+    const unsigned entries = params_.k * params_.k;
+    const size_t count = batch_.count_of(pk);
+    const Items matrix = batch_.scratch_for(pk, entries * poly_bytes);
     add(StageKind::sample,
-        hw::launch_by_thread_or_warp<SampleMatrix, SampleMatrix::ByWarp>(
-            "sample-matrix", entries,
-            {entries, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base}));
+        hw::launch_sponges<SampleMatrix, SampleMatrix::ByWarp, SampleSliced>(
+            "sample-matrix", count, entries, SampleMatrix::usual_blocks,
+            {count, params_.k, transposed, pk.from(params_.vector_bytes()), matrix.base}));
     return matrix;
   }
 

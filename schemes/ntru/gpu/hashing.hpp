@@ -3,7 +3,7 @@
 
 #include "kernels/codec/bit_string.hpp"
 #include "kernels/codec/select.hpp"
-#include "kernels/hash/sponge.hpp"
+#include "kernels/hash/sponge_thread.hpp"
 
 namespace pqbench::PQ_TARGET::ntru {
 
@@ -55,8 +55,8 @@ struct DeriveSecret {
   }
 
   static PQ_DEVICE void run(const Args& args) {
-    Sponge::for_each(args.count, [&](size_t index) {
-      Sponge sponge;
+    Sponge::for_each(args.count, 1, [&](Sponge& sponge, unsigned /*stream*/) {
+      const size_t index = sponge.index;
       absorb(sponge, args, index);
       auto* secret = hw::item<keccak::Word>(args.secret, index);
       const bool selects = args.replaces.base != nullptr;

@@ -10,7 +10,8 @@ from conftest import BUILD, machine
 
 pytestmark = pytest.mark.patient
 
-SPECIAL = {"IMMA", "HMMA", "IDP"}
+SPECIAL = {"IMMA", "HMMA", "IDP.2A"}
+PICKS_BYTES = "AesRow|(mlkem|saber).*(Keygen|Encrypt|Reencrypt)"
 
 
 def cuobjdump(option):
@@ -24,13 +25,18 @@ def cuobjdump(option):
 
 
 @pytest.fixture(scope="module")
-def opcodes():
-    """For each kernel's mangled name, the instructions that it holds."""
+def listings():
+    """For each kernel's mangled name, its instructions in order."""
     if "sm_" not in machine()["build"]["architectures"]:
         pytest.skip("this build holds only PTX")
-    instruction = re.compile(r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\d+ )?([A-Z0-9]+)")
+    instruction = re.compile(r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\d+ )?(IDP\..A|[A-Z0-9]+)")
     functions = cuobjdump("-sass").split("Function : ")[1:]
-    return {text.split()[0]: set(instruction.findall(text)) for text in functions}
+    return {text.split()[0]: instruction.findall(text) for text in functions}
+
+
+@pytest.fixture(scope="module")
+def opcodes(listings):
+    return {kernel: set(listing) for kernel, listing in listings.items()}
 
 
 @pytest.mark.parametrize(
@@ -45,7 +51,7 @@ def opcodes():
         ("12ProductChain", set()),
         ("6Matvec", set()),
         ("6Tensor", {"IMMA"}),
-        ("4Dp2a", {"IDP"}),
+        ("4Dp2a", {"IDP.2A"}),
         ("(saber|frodo|ring|dense).*10Schoolbook", set()),
         ("8Multiply.*6Halves", {"HMMA"}),
         ("8Multiply.*11SignedBytes", {"IMMA"}),
@@ -53,8 +59,8 @@ def opcodes():
 )
 def test_only_their_own_methods_hold_tensor_and_dot_product_instructions(opcodes, name, expected):
     kernels = {
-        # AES finds its table's entries by a dot product, whatever the method.
-        kernel: held & (SPECIAL - {"IDP"} | expected if "AesRow" in kernel else SPECIAL)
+        # AES and the noise samplers pick out bytes by DP4A, whatever the method.
+        kernel: held & (SPECIAL if re.search(PICKS_BYTES, kernel) else SPECIAL | {"IDP.4A"})
         for kernel, held in opcodes.items()
         if re.search(name, kernel)
     }
@@ -72,6 +78,19 @@ def test_the_3_phase_transform_alone_needs_no_shared_memory(opcodes):
 
     assert uses_shared_memory("10ThreePhase") == {False}
     assert uses_shared_memory("14ThreePhaseWmma") == {True}
+
+
+def test_no_kernel_reads_before_it_has_waited_for_the_last(listings):
+    """A load of constant data is one that the compiler may move, and a chain would then break."""
+    if min(map(int, re.findall(r"sm_(\d+)", machine()["build"]["architectures"]))) < 90:
+        pytest.skip("only code for sm_90 and later is chained")
+    first = {
+        kernel: next(name for name in listing if name in {"ACQBULK", "LDG", "LD", "PREEXIT"})
+        for kernel, listing in listings.items()
+        if "2hw5entry" in kernel
+    }
+    assert len(first) > 100
+    assert [kernel for kernel, name in first.items() if name != "ACQBULK"] == []
 
 
 def test_no_kernel_spills(opcodes):

@@ -45,6 +45,14 @@ TEMPLATE_TEST_CASE_SIG("compress and decompress round to the nearest", "[field]"
   REQUIRE_FOR_ALL(0, (1 << d) - 1, decompress<d>(x) == (2 * q * x + (1 << d)) >> (d + 1));
 }
 
+TEMPLATE_TEST_CASE_SIG("the short compression agrees on its range", "[field]", ((unsigned d), d), 1,
+                       4, 5, 10, 11) {
+  constexpr int32_t most = q + 1;
+  STATIC_REQUIRE(d > 10 || ShortCompression<d, -2, most>().exists);
+  REQUIRE_FOR_ALL(-2, most, (compress_within<d, -2, most>(x) == compress<d>(x)));
+  REQUIRE_FOR_ALL(-q, 2 * q, (compress_within<d, -q, 2 * q>(x) == compress<d>(x)));
+}
+
 TEMPLATE_TEST_CASE("a reduction multiplies exactly and within its bound", "[field]", Plantard,
                    Montgomery, Barrett, K2Red, Shoup) {
   const auto is_right = [](int64_t x, int32_t w, TestType::Factor factor) {

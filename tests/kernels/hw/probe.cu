@@ -50,6 +50,14 @@ struct Probe {
     return words({s[0] - s[1], s[2] - s[3], s[4] - s[5], s[6] - s[7]});
   }
 
+  /// Each lane names another's row.
+  static PQ_DEVICE Result through_columns(const uint32_t* x) {
+    auto* rows = reinterpret_cast<hw::Words<4>*>(&hw::warp_shared<Shared>());
+    rows[hw::lane()] = {x[0], x[1], x[2], x[3]};
+    hw::sync_warp();
+    return hw::load_columns(&rows[x[4] % warp_size]);
+  }
+
   static PQ_DEVICE Result apply(unsigned primitive, const uint32_t* x) {
     const hw::IntSums sums{static_cast<int16_t>(x[6]), static_cast<int16_t>(x[7]),
                            static_cast<int16_t>(x[8]), static_cast<int16_t>(x[9])};
@@ -94,6 +102,12 @@ struct Probe {
         return padded(hw::scale_and_add(x[0] >> 8, 1.0F / 4096),
                       hw::scale_and_add(x[1] >> 21, -4096, x[2] >> 8 | 1U << 23),
                       hw::scale_and_add(x[3] >> 20, 1 / 3328.5F, x[4] >> 9));
+      case 17:
+        return padded(hw::pick_bits(x[0], x[1], x[2]));
+      case 18:
+        return through_columns(x);
+      case 19:
+        return padded(hw::from_own_half(x[0], 0), hw::from_own_half(x[1], 11));
       default:
         return padded(hw::dp2a<0>(x[0], x[1], sums[0]), hw::dp2a<1>(x[0], x[1], sums[1]),
                       hw::dp4a(x[0], x[1], x[2]));

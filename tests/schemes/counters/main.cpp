@@ -150,7 +150,7 @@ int main(int argc, char** argv) try {
   Counting counting;
   for (const Configuration& configuration :
        expand(make_request(std::nullopt, flags), Backend::cuda, Omitted::defaults)) {
-    for (const Path path : {Path::throughput, Path::latency}) {
+    for (const Path path : all_paths) {
       counting.run(*configuration.implementation, path);
     }
   }

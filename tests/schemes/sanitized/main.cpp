@@ -78,12 +78,12 @@ bool gives_right_outputs(Executor& executor, const Plan& plan, const Schedule& s
   });
 }
 
-/// The rules', but with the last of each stage's kernels or with the first. No stage has more.
-Schedule schedule_with(const Plan& plan, Executor& executor, bool takes_last) {
+/// The rules', but with each stage's kernel of this number, or else its last.
+Schedule schedule_with(const Plan& plan, Executor& executor, size_t number) {
   Schedule schedule = choose_schedule(plan, executor);
   for (size_t i = 0; i < schedule.stages.size(); ++i) {
     const std::vector<StageKernel>& kernels = plan.stages()[i].kernels;
-    const StageKernel& chosen = takes_last ? kernels.back() : kernels.front();
+    const StageKernel& chosen = kernels[std::min(number, kernels.size() - 1)];
     if (StageSchedule& stage = schedule.stages[i]; stage.mapping != chosen.mapping) {
       stage.mapping = chosen.mapping;
       stage.shape = {2, chosen.kernel.traits.default_block};
@@ -124,8 +124,8 @@ bool run(std::string_view selection) {
         seen.clear();
       }
       const Plan plan(spec, entry.planner, batch, {.guard_bytes = Plan::workspace_alignment});
-      for (const bool takes_last : {false, true}) {
-        const Schedule schedule = schedule_with(plan, *executor, takes_last);
+      for (size_t number = 0; number < all_paths.size(); ++number) {
+        const Schedule schedule = schedule_with(plan, *executor, number);
         if (!add_kernels(plan, schedule, seen)) {
           continue;
         }

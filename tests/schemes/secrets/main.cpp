@@ -32,8 +32,10 @@ int main(int argc, char** argv) try {
     std::vector<std::string> problems =
         test::find_leaks(implementation, *exchange, Path::throughput);
     // The paths differ in their hashing, which all methods share.
-    if (problems.empty() && (is_first || !is_short)) {
-      problems = test::find_leaks(implementation, *exchange, Path::latency);
+    for (const Path path : {Path::latency, Path::sliced}) {
+      if (problems.empty() && (is_first || !is_short)) {
+        problems = test::find_leaks(implementation, *exchange, path);
+      }
     }
     all_clean &= problems.empty();
     fmt::print("{}: {}\n", describe(implementation),

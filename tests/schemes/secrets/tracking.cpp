@@ -85,7 +85,7 @@ std::vector<std::string> find_leaks(const Implementation& implementation, const 
   const auto device = open_device(Backend::emulator);
   Checker checker(*device, tracked, exchange.data, batch_size, batch_size);
   const Job job = checker.job(choose_schedule(checker.plan(), device->executor(), {.path = path}));
-  if (path == Path::latency && !path_of(job.schedule)) {
+  if (path != Path::throughput && !path_of(job.schedule)) {
     return {};
   }
   for (size_t i = 0; i < job.buffers.size(); ++i) {
