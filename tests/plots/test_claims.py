@@ -21,7 +21,7 @@ def matvec_line(write):
     def make(rate, **fields):
         rows = [
             row(1e6, method="schoolbook", **MATVEC),
-            row(rate, method="dp2a", **MATVEC | fields),
+            row(rate, **MATVEC | {"method": "dp2a-packed"} | fields),
         ]
         lines = csv.DictReader(exhibits(write("r.json", rows))[0].design.csv.splitlines())
         return next(line for line in lines if line["Claim"].startswith("Saber matvec"))
@@ -59,7 +59,9 @@ def test_a_row_that_proves_nothing_gets_no_verdict(matvec_line, fields):
     assert matvec_line(1.6e6, **fields)["Verdict"] == "unclear"
 
 
-@pytest.mark.parametrize("fields", [{"status": "incorrect"}, {"batch": 256}, {"keys": "shared"}])
+@pytest.mark.parametrize(
+    "fields", [{"status": "incorrect"}, {"batch": 256}, {"keys": "shared"}, {"method": "dp2a"}]
+)
 def test_no_other_row_stands_in_for_a_claims(matvec_line, fields):
     line = matvec_line(1.6e6, **fields)
     assert (line["Published"], line["Measured"], line["Verdict"]) == ("1.64", "", "not measured")
@@ -74,6 +76,19 @@ def test_a_published_ratio_is_the_one_in_the_papers_table(paper):
         assert table[claim.hardware].speed_up(**claim.proposal).value == claim.published
 
 
+def test_a_claim_on_chip_is_judged_by_its_own_rows(write):
+    axes = {"scheme": "efrodokem-976-shake", "op": "matmul", "batch": 512}
+    rates = {("distinct", "dp2a"): 1e6, ("shared", "dp2a"): 3e6, ("shared", "schoolbook"): 2e6}
+    rows = [row(rate, keys=keys, method=method, **axes) for (keys, method), rate in rates.items()]
+    rows.append(row(1e6, method="schoolbook", **axes))
+    lines = csv.DictReader(exhibits(write("r.json", rows))[0].design.csv.splitlines())
+    measured = [(x["Claim"], x["Published"], x["Measured"]) for x in lines if x["Measured"]]
+    assert measured == [
+        ("FrodoKEM-976 product: dp2a over schoolbook (Table III)", "1.35", "1"),
+        ("The same, on chip (Table III)", "1.35", "1.5"),
+    ]
+
+
 def test_the_manual_shows_the_stored_runs_claims():
     (table,) = exhibits(load(PAPERS_RUN))[0].design.tables
     without_differences = table.with_columns(range(len(table.columns) - 1))
@@ -82,7 +97,7 @@ def test_the_manual_shows_the_stored_runs_claims():
 
 
 def test_the_report_opens_its_papers_with_the_claims(pqbench, write):
-    write("r.json", [row(method=method, **MATVEC) for method in ("schoolbook", "dp2a")])
+    write("r.json", [row(method=method, **MATVEC) for method in ("schoolbook", "dp2a-packed")])
     pqbench("report r.json")
     page = Path("report.html").read_text()
     assert page.index('id="claims"') < page.index("no gain") < page.index('id="dpcrypto-table5"')

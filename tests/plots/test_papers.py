@@ -6,6 +6,7 @@ import io
 import pytest
 from pqbench_plots.papers import PAPERS, exhibits
 from pqbench_plots.papers.published import Published, published_tables
+from pqbench_plots.scales import RATE
 from pqbench_plots.table import Number
 
 from . import ROOT
@@ -13,6 +14,7 @@ from .made_up import cpu_row, row, stages
 
 KYBER = {"scheme": "kyber-1024", "batch": 17408}
 SABER = {"scheme": "saber", "method": "dp2a", "scope": "host", "batch": 768}
+BEFORE = {"method": "butterfly", "matvec": "kybermat-2", "batch": 1}
 
 
 @pytest.fixture
@@ -66,9 +68,76 @@ STAGES = [
 
 @pytest.mark.parametrize("times", [STAGES, OLD_STAGES], ids=["with kinds", "without"])
 def test_stages_are_summed_by_kind(exhibit, times):
-    table = exhibit("dpcrypto-table8", [row(stages=times, **SABER)])
+    table = exhibit("dpcrypto-table8", [row(stages=times, median_ns=100, **SABER)])
     shares = line(table, Scheme="saber", Operation="encaps", Method="dp2a")
-    assert list(shares.values())[-5:] == ["10", "30", "40", "10", "10"]
+    assert list(shares.values())[-6:] == ["10", "30", "40", "10", "10", "0"]
+
+
+FRODO = {"scheme": "efrodokem-976-shake", "method": "dp2a", "batch": 768}
+FRODO_ROWS = [
+    row(scope="host", slices=4, stages=stages(copy_in=100, hash_key=900, copy_out=100), **FRODO),
+    row(median_ns=800, stages=stages(hash_key=250, product_matrix=580, product_key=20), **FRODO),
+    row(op="matmul", keys="shared", median_ns=80, **FRODO),
+]
+
+
+def test_frodos_breakdown_is_of_one_slice_and_counts_its_matrix_as_sampling(exhibit):
+    table = exhibit("dpcrypto-table8", FRODO_ROWS)
+    shares = line(table, Scheme=FRODO["scheme"], Operation="encaps", Method="dp2a")
+    assert list(shares.items())[-7:] == [
+        ("µs", "1"),
+        ("Percent: copies", "20"),
+        ("Percent: sampling", "50"),
+        ("Percent: products", "10"),
+        ("Percent: hashing", "25"),
+        ("Percent: other", "0"),
+        ("Percent: overlap", "-5"),
+    ]
+
+
+@pytest.mark.parametrize("missing", range(len(FRODO_ROWS)))
+def test_frodos_breakdown_needs_all_three_of_its_rows(exhibit, missing):
+    table = exhibit("dpcrypto-table8", FRODO_ROWS[:missing] + FRODO_ROWS[missing + 1 :])
+    shares = line(table, Scheme=FRODO["scheme"], Operation="encaps", Method="dp2a")
+    assert set(list(shares.values())[-7:]) == {""}
+
+
+def test_a_time_on_chip_is_the_chains_share_for_one_operation(exhibit):
+    chain = {"scheme": "kyber-1024", "op": "ntt-chain", "batch": 131_072}
+    rows = [row(1e9 / 64, **chain), row(1e9 / 160, method="3-phase-wmma", **chain)]
+    polyvec = line(exhibit("convkyber-table6", rows), Method="3-phase", Limbs="schoolbook")
+    assert (polyvec["ns"], polyvec["ns on chip"]) == ("", "4")
+    registers = line(exhibit("convkyber-registers", rows), Transform="on chip")
+    assert list(registers.values())[2:] == ["2.5", "1", "2.5"]
+
+    axes = {"op": "matvec-chain", "matvec": "kybermat-2t", "keys": "shared", "batch": 32_768}
+    table = exhibit("kybermat-table4", [row(1e9 / 96, scheme="kyber-768", **axes)])
+    title = "ns on chip, shared matrix: kyber-768"
+    assert line(table, Structure="kybermat-2t", **{title: "3"})["kyber-768: ns in a batch"] == ""
+
+
+def test_figure_18_shows_the_launch_shapes_at_one_batch(exhibit):
+    axes = {"scheme": "kyber-512", "op": "pke-dec", "grid_requested": "1sm"}
+    rates = {8704: 1e6, 34_816: 2e6}
+    rows = [row(rate, batch=n, block_requested="128", **axes) for n, rate in rates.items()]
+    points = csv.DictReader(exhibit("convkyber-figure18", rows).design.chart.csv().splitlines())
+    ours = [x for x in points if x["series"] == "Kyber-512" and x["y_axis"] == RATE.title]
+    assert [(x["panel"], x["x"], float(x["y"])) for x in ours] == [
+        ("Dec", "1sm 128 8,704", 1e6),
+        ("Dec, batch 34,816", "1sm 128", 2e6),
+    ]
+
+
+def test_dpcryptos_saber_numbers_stand_under_its_own_algorithm(exhibit):
+    published = line(exhibit("dpcrypto-table5", []), "Published: RTX 3080", K="512")
+    assert (published["matvec: dp2a-packed"], published["matvec: dp2a"]) == ("1931", "")
+    assert published["matvec: dp2a-packed / schoolbook"] == "1.64"
+
+
+def test_a_run_from_before_a_kernel_existed_is_drawn_with_a_note(exhibit):
+    table = exhibit("kybermat-table1", [row(scheme="kyber-512", op="pke-dec", **BEFORE)])
+    assert table.can_be_drawn
+    assert "lacks 29 configurations, which --config kybermat measures" in table.caption
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from .made_up import PAPERS_RUN, SAMPLE_PATH, row
 TABLES = [
     "claims",
     *(f"convkyber-table{n}" for n in (3, 5, 6, 7, 8, 9)),
+    "convkyber-registers",
     *(f"tensorcrypto-table{n}" for n in range(3, 10)),
     *(f"dpcrypto-table{n}" for n in range(3, 9)),
     *(f"kybermat-table{n}" for n in range(1, 5)),

@@ -1,7 +1,7 @@
 """A paper's headline claim: one method is so many times better than another."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .published import AxisValue
 
@@ -23,6 +23,11 @@ class Claim:
     differences: str = ""
     #: The count of operations that it compares, if it does not compare rates.
     count: str = ""
+
+    def on_chip(self, differences: str, **axes: AxisValue) -> "Claim":
+        """A second trial, by rows whose operands do not come from device memory."""
+        proposal = {**self.proposal, **axes}
+        return replace(self, words="The same, on chip", proposal=proposal, differences=differences)
 
 
 def over_schoolbook(

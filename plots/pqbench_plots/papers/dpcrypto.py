@@ -1,52 +1,85 @@
 """Lee et al., "DPCrypto": FrodoKEM's and Saber's products by the DP2A instruction."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ..row import STAGE_LABELS, Row
-from ..table import ABSENT, Line, Number, Table, labels, numbers
+from ..table import ABSENT, Column, Line, Number, Table, labels, numbers
 from .claim import over_schoolbook
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
+from .measured import Measured
 from .published import AxisValue
 
 TITLE = "DPCrypto"
 #: What round 3, and so the paper, called FrodoKEM-976.
 FRODO = "efrodokem-976-shake"
-METHODS = ("schoolbook", "dp2a", "tensor")
-METHOD_TITLES = ("schoolbook", "dp2a", "dp2a /\nschoolbook", "tensor")
+#: The baseline, the paper's method, and then ours.
+METHODS = {
+    FRODO: ("schoolbook", "dp2a", "tensor"),
+    "saber": ("schoolbook", "dp2a-packed", "dp2a", "tensor"),
+}
 CSV_NAMES = {"dp2a / schoolbook": "speed-up", "over schoolbook": "speed-up"}
 KEM_BATCHES = (64, 128, 256, 512, 768)
 
-METHODS_NOTE = (
-    "schoolbook is the paper's INT32 baseline and dp2a its method, both tiled here for registers"
-    " and shared memory. tensor is our own method."
+FRODO_NOTE = (
+    "schoolbook is the paper's INT32 baseline and dp2a its method. Both are tiled here for"
+    " registers and shared memory, which makes our baseline stronger than the paper's. tensor is"
+    " our own method."
+)
+SABER_NOTE = (
+    "schoolbook is the paper's INT32 baseline, which we tile for registers, so that it is far"
+    " stronger than the paper's. dp2a-packed is its Algorithm 6, with selections in place of its"
+    " branches. dp2a and tensor are our own: dp2a extends the secret negacyclically, and so has no"
+    " signs to choose."
 )
 KEM_NOTE = (
     "Our KEMs have a key for each item and implicit rejection. Copies to and from the host are"
     " timed, since the paper's Table VIII counts them. KX is key exchanges, by the paper's formula:"
     " ab/(a+b) of the encaps and decaps rates, without key generation."
 )
+SHARED_NOTE = (
+    "Each of our products reads a 1.9 MB matrix of its own from device memory, whose bandwidth may"
+    " limit the rate. A shared matrix stays in L2, so those columns show the arithmetic."
+)
 
 
-def by_method(source: Source, unit: str, **axes: AxisValue) -> list[Number]:
-    schoolbook, dp2a, tensor = (source.read(unit, method=method, **axes) for method in METHODS)
-    return [schoolbook, dp2a, source.speed_up(method="dp2a", **axes), tensor]
+def method_columns(scheme: str, group: str = "") -> list[Column]:
+    """A rate by each method, and after each that uses DP2A its gain."""
+    titles = []
+    for method in METHODS[scheme]:
+        titles += [method, f"{method} /\nschoolbook"] if method.startswith("dp2a") else [method]
+    return numbers(group, titles)
+
+
+def by_method(source: Source, unit: str, scheme: str, **axes: AxisValue) -> list[Number]:
+    cells = []
+    for method in METHODS[scheme]:
+        cells.append(source.read(unit, scheme=scheme, method=method, **axes))
+        if method.startswith("dp2a"):
+            cells.append(source.speed_up(scheme=scheme, method=method, **axes))
+    return cells
 
 
 def table3(sources: Sources) -> Design:
     batches = (64, 128, 256, 512, 1024, 2048)
 
     def lines(source: Source) -> Iterator[Line]:
-        cases = [by_method(source, "ops/s", batch=batch) for batch in batches]
-        for title, *cells in zip(METHOD_TITLES, *cases, strict=True):
-            yield [title.replace("\n", " "), *cells]
+        cases = [by_method(source, "ops/s", FRODO, batch=batch) for batch in batches]
+        for column, *cells in zip(method_columns(FRODO), *cases, strict=True):
+            yield [column.full_title, *cells]
 
-    columns = [*labels("Method"), *numbers("K", (f"{batch:,}" for batch in batches))]
+    def columns(group: str) -> list[Column]:
+        return [*labels("Method"), *numbers(group, (f"{batch:,}" for batch in batches))]
+
+    shared = sources.gpu(op="matmul", keys="shared")
     return Design(
         "DPCrypto, Table III: FrodoKEM-976 matrix products per second, in a batch of K",
-        f"{METHODS_NOTE} Each of our products reads a 1.9 MB matrix of its own from device memory,"
-        " so memory bandwidth, not arithmetic, may limit the rate.",
-        [section_each(sources.gpu_and_published(scheme=FRODO, op="matmul"), columns, lines)],
+        f"{FRODO_NOTE} {SHARED_NOTE}",
+        [
+            section_each(sources.gpu_and_published(op="matmul"), columns("K"), lines),
+            section_each([shared], columns("K, shared matrix"), lines),
+        ],
         csv_names=CSV_NAMES,
     )
 
@@ -57,20 +90,22 @@ def kem_rates(source: Source) -> Line:
 
 
 def kem_tables(sources: Sources, scheme: str, full_batch: int, cpu_batch: int) -> Sequence[Table]:
+    methods = METHODS[scheme]
+
     def gpu_lines(source: Source) -> Iterator[Line]:
         for batch in (*KEM_BATCHES, full_batch):
             yield [
                 f"{batch:,}",
-                *by_method(source, "ops/s", op="encaps", batch=batch),
-                *by_method(source, "ops/s", op="decaps", batch=batch),
-                *(source.in_turn("ops/s", KEY_EXCHANGE, method=m, batch=batch) for m in METHODS),
+                *by_method(source, "ops/s", scheme, op="encaps", batch=batch),
+                *by_method(source, "ops/s", scheme, op="decaps", batch=batch),
+                *(source.in_turn("ops/s", KEY_EXCHANGE, method=m, batch=batch) for m in methods),
             ]
 
     columns = [
         *labels("K"),
-        *numbers("encaps", METHOD_TITLES),
-        *numbers("decaps", METHOD_TITLES),
-        *numbers("KX", METHODS),
+        *method_columns(scheme, "encaps"),
+        *method_columns(scheme, "decaps"),
+        *numbers("KX", methods),
     ]
     cpus = sources.cpu_and_published(scheme=scheme, batch=cpu_batch)
     return [
@@ -80,14 +115,17 @@ def kem_tables(sources: Sources, scheme: str, full_batch: int, cpu_batch: int) -
 
 
 def table4(sources: Sources) -> Design:
-    earlier_columns = numbers("Earlier work", [*KEY_EXCHANGE, "KX"])
+    def earlier_line(source: Source) -> Line:
+        return [*kem_rates(source), source.speed_up()]
+
+    earlier_columns = numbers("Earlier work", [*KEY_EXCHANGE, "KX", "paper's gain"])
     return Design(
         "DPCrypto, Table IV: FrodoKEM-976-SHAKE operations per second, in a batch of K",
-        f"{METHODS_NOTE} {KEM_NOTE} The paper's claim of 4.37 times the earlier work rests on that"
+        f"{FRODO_NOTE} {KEM_NOTE} The paper's claim of 4.37 times the earlier work rests on that"
         " work's KX as printed; by the formula it is 896.",
         [
             *kem_tables(sources, FRODO, full_batch=4096, cpu_batch=64),
-            line_each(sources.published("earlier"), earlier_columns, kem_rates),
+            line_each(sources.published("earlier"), earlier_columns, earlier_line),
         ],
         csv_names=CSV_NAMES,
     )
@@ -98,15 +136,14 @@ def table5(sources: Sources) -> Design:
 
     def lines(source: Source) -> Iterator[Line]:
         for batch in (64, 128, 256, 512, 1024, 65_536):
-            groups = (by_method(source, "kops/s", op=op, batch=batch) for op in ops)
+            groups = (by_method(source, "kops/s", "saber", op=op, batch=batch) for op in ops)
             yield [f"{batch:,}", *(cell for group in groups for cell in group)]
 
-    columns = [*labels("K"), *(column for op in ops for column in numbers(op, METHOD_TITLES))]
+    columns = [*labels("K"), *(column for op in ops for column in method_columns("saber", op))]
     return Design(
         "DPCrypto, Table V: thousands of Saber's products per second, in a batch of K",
-        f"{METHODS_NOTE} Our dp2a is not the paper's Algorithm 6: it extends the secret"
-        " negacyclically, so it has none of the branches that the paper names as its bottleneck.",
-        [section_each(sources.gpu_and_published(scheme="saber"), columns, lines)],
+        SABER_NOTE,
+        [section_each(sources.gpu_and_published(), columns, lines)],
         csv_names=CSV_NAMES,
     )
 
@@ -114,7 +151,7 @@ def table5(sources: Sources) -> Design:
 def table6(sources: Sources) -> Design:
     return Design(
         "DPCrypto, Table VI: Saber operations per second, in a batch of K",
-        f"{METHODS_NOTE} {KEM_NOTE} The authors' public code has one key for the batch, and no"
+        f"{SABER_NOTE} {KEM_NOTE} The authors' public code has one key for the batch, and no"
         " rejection.",
         kem_tables(sources, "saber", full_batch=32_768, cpu_batch=768),
         csv_names=CSV_NAMES,
@@ -122,91 +159,136 @@ def table6(sources: Sources) -> Design:
 
 
 def table7(sources: Sources) -> Design:
+    def cells(source: Source, method: str) -> Line:
+        gain = "" if method == "schoolbook" else source.speed_up(method=method)
+        return [source.read("ops/s", method=method), gain]
+
     def lines(source: Source) -> Iterator[Line]:
-        yield ["schoolbook", source.read("ops/s", method="schoolbook"), ""]
-        for method in ("dp2a", "dp2a-reordered", "dp2a-two-pass", "tensor"):
-            yield [method, source.read("ops/s", method=method), source.speed_up(method=method)]
+        for method in ("schoolbook", "dp2a", "dp2a-reordered", "dp2a-two-pass", "tensor"):
+            on_chip = cells(shared, method) if isinstance(source, Measured) else ["", ""]
+            yield [method, *cells(source, method), *on_chip]
 
     gpus = sources.gpu_and_published(scheme=FRODO, op="matmul", batch=256)
-    columns = [*labels("Method"), *numbers("", ["products a second", "over schoolbook"])]
+    shared = sources.gpu(scheme=FRODO, op="matmul", batch=256, keys="shared")
+    titles = ["products\na second", "over\nschoolbook"]
+    columns = [*labels("Method"), *numbers("", titles), *numbers("Shared matrix", titles)]
     return Design(
         "DPCrypto, Table VII: other ways to feed DP2A in FrodoKEM-976, in a batch of 256",
         "dp2a-reordered is the paper's method 1, which first rewrites the matrix; the rewrite is"
-        " timed. dp2a-two-pass is its method 2. Both remove a branch that our dp2a does not have,"
-        " since each lane takes both columns of a word. tensor is our own method.",
+        " timed, and a shared matrix needs only one. dp2a-two-pass is its method 2. Both remove a"
+        " branch that our dp2a does not have, since each lane takes both columns of a word. tensor"
+        f" is our own method. {SHARED_NOTE}",
         [section_each(gpus, columns, lines)],
         csv_names=CSV_NAMES,
     )
 
 
-def stage_shares(row: Row | None) -> list[Number]:
-    stages = row.stages if row else ()
-    total_ns = sum(stage.median_ns or 0 for stage in stages)
-    if row is None or not total_ns:
-        return [ABSENT] * len(STAGE_LABELS)
-    sums = (sum(s.median_ns or 0 for s in stages if s.kind_label == k) for k in STAGE_LABELS)
-    return [Number(share, f"{share:.1f}", (row,)) for share in (100 * ns / total_ns for ns in sums)]
+def time_by_kind(row: Row) -> dict[str, float]:
+    return {
+        label: sum(stage.median_ns or 0 for stage in row.stages if stage.kind_label == label)
+        for label in STAGE_LABELS
+    }
+
+
+def breakdown(gpu: Measured, scheme: str, op: str, method: str) -> list[Number]:
+    """The operation's time in µs, then each kind's share of it, and what overlap takes off."""
+    absent = [ABSENT] * (len(STAGE_LABELS) + 2)
+    host = gpu.find(scheme=scheme, op=op, method=method, scope="host")
+    if host is None or not host.stages_ns:
+        return absent
+    times, whole_ns, rows = time_by_kind(host), host.latency_ns, [host]
+
+    # A serial hash takes as long for a slice as for the batch, so its sum over slices is too high.
+    if (host.slices or 1) > 1:
+        device = gpu.find(scheme=scheme, op=op, method=method)
+        if device is None or (device.slices or 1) > 1 or not device.stages_ns:
+            return absent
+        times = time_by_kind(device) | {"copies": times["copies"]}
+        whole_ns = device.latency_ns + times["copies"]
+        rows.append(device)
+
+    # One stage generates FrodoKEM's matrix and multiplies by it.
+    if scheme == FRODO:
+        product = gpu.find(scheme=scheme, op="matmul", method=method, keys="shared")
+        fused_ns = sum(s.median_ns or 0 for s in rows[-1].stages if s.name == "product-matrix")
+        if product is None:
+            return absent
+        generating_ns = max(0, fused_ns - product.latency_ns)
+        times["sampling"] += generating_ns
+        times["products"] -= generating_ns
+        rows.append(product)
+
+    overlap_ns = whole_ns - math.fsum(times.values())
+    shares = (100 * ns / whole_ns for ns in (*times.values(), overlap_ns))
+    whole = Number.of(whole_ns / 1e3, rows=tuple(rows))
+    return [whole, *(Number(share, f"{share:.1f}", tuple(rows)) for share in shares)]
 
 
 def table8(sources: Sources) -> Design:
-    gpu = sources.gpu(scope="host", batch=KEM_BATCHES[-1])
+    gpu = sources.gpu(batch=KEM_BATCHES[-1])
 
     def lines(_: Source) -> Iterator[Line]:
-        for scheme in (FRODO, "saber"):
+        for scheme, methods in METHODS.items():
             for op in KEY_EXCHANGE:
-                for method in METHODS:
-                    row = gpu.find(scheme=scheme, op=op, method=method)
-                    yield [scheme, op, method, *stage_shares(row)]
+                for method in methods:
+                    yield [scheme, op, method, *breakdown(gpu, scheme, op, method)]
 
-    columns = [*labels("Scheme", "Operation", "Method"), *numbers("Percent", STAGE_LABELS)]
+    columns = [
+        *labels("Scheme", "Operation", "Method"),
+        *numbers("", ["µs"]),
+        *numbers("Percent", [*STAGE_LABELS, "overlap"]),
+    ]
     return Design(
         f"DPCrypto, Table VIII: where the time goes, in a batch of {KEM_BATCHES[-1]}",
-        "Stages are timed in separate runs, one slice of the batch at a time. That overstates the"
-        " serial hashes, which otherwise overlap. Our FrodoKEM generates its matrix inside the"
-        " product kernel, so that work is most of the products column here, where the paper counts"
-        " it as sampling. The published shares are not shown; sampling is the largest of them.",
+        "The time is the batch's in one slice, with its copies before and after. Each line sums to"
+        " 100% of it. Stages are timed one by one, so overlap is what running them together saves,"
+        " the events between them included. One kernel generates FrodoKEM's matrix and multiplies"
+        " by it: as much of its time as matmul takes with a shared matrix counts as products, and"
+        " the rest as sampling. The published shares are not shown; sampling is the largest.",
         [section_each([gpu], columns, lines)],
     )
 
 
 EXHIBITS = [table3, table4, table5, table6, table7, table8]
 
-claim = partial(over_schoolbook, "dp2a", "RTX 3080")
+frodo_claim = partial(over_schoolbook, "dp2a", "RTX 3080", scheme=FRODO)
+saber_claim = partial(over_schoolbook, "dp2a-packed", "RTX 3080", scheme="saber")
+FRODO_PRODUCT = frodo_claim(
+    "FrodoKEM-976 product",
+    1.35,
+    "Table III",
+    "Each of our products reads its own matrix from memory.",
+    op="matmul",
+    batch=512,
+)
 CLAIMS = [
-    claim(
-        "FrodoKEM-976 product",
-        1.35,
-        "Table III",
-        "Each of our products reads its own matrix from memory.",
-        scheme=FRODO,
-        op="matmul",
-        batch=512,
-    ),
-    claim(
+    FRODO_PRODUCT,
+    FRODO_PRODUCT.on_chip("One matrix serves our batch, from L2.", keys="shared"),
+    frodo_claim(
         "FrodoKEM-976 decaps",
         1.08,
         "Table IV",
         "Our product kernel also generates the matrix.",
-        scheme=FRODO,
         op="decaps",
         scope="host",
         batch=768,
     ),
-    claim(
-        "Saber matvec",
-        1.64,
-        "Table V",
-        "Our dp2a has none of Algorithm 6's branches.",
-        scheme="saber",
-        op="matvec",
-        batch=512,
+    *(
+        saber_claim(
+            f"Saber {op}",
+            ratio,
+            "Table V",
+            "Our schoolbook is far stronger than the paper's.",
+            op=op,
+            batch=512,
+        )
+        for op, ratio in {"matvec": 1.64, "inner-product": 1.41}.items()
     ),
-    claim(
+    saber_claim(
         "Saber encaps",
         1.10,
         "Table VI",
         "Ours has a key for each item. The authors' code has one for the batch.",
-        scheme="saber",
         op="encaps",
         scope="host",
         batch=768,

@@ -134,5 +134,6 @@ class Exhibit:
         if said := caveats.sentences(self.used if self.design.chart else timed):
             sentences.append(said)
         if self.lacking:
-            sentences.append(f"The run lacks {counted(len(self.lacking), 'configuration')}.")
+            count = counted(len(self.lacking), "configuration")
+            sentences.append(f"The run lacks {count}, which --config {self.paper} measures.")
         return " ".join(sentences)

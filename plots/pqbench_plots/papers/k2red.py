@@ -10,6 +10,7 @@ from .exhibit import KEY_EXCHANGE, Design, Source, Sources, section_each
 TITLE = "K²-RED"
 SCHEMES = ("kyber-512", "kyber-768", "kyber-1024")
 KEM_REDUCTIONS = ("k2red", "barrett", "montgomery", "plantard")
+REDUCTIONS = ("k2red", "kred", "kred-2x", *KEM_REDUCTIONS[1:], "shoup")
 KEM_BATCH, REDUCE_BATCH = 65_536, 262_144
 
 
@@ -19,15 +20,15 @@ def reduction(sources: Sources) -> Design:
         "ntt, M/s": ("Mops/s", "ntt", 1_048_576),
         "ntt-chain, M/s": ("Mops/s", "ntt-chain", 131_072),
     }
-    area = ("critical path, ns", "LUTs", "FFs", "slices", "DSPs")
+    area = ("critical path, ns", "LUTs", "FFs", "slices", "DSPs", "output bits")
 
     def gpu_lines(source: Source) -> Iterator[Line]:
-        for name in (*KEM_REDUCTIONS, "shoup"):
+        for name in REDUCTIONS:
             cases = kernels.values()
             yield [name, *(source.read(u, op=op, reduction=name, batch=n) for u, op, n in cases)]
 
     def fpga_lines(source: Source) -> Iterator[Line]:
-        for name in (*KEM_REDUCTIONS, "kred"):
+        for name in REDUCTIONS:
             yield [name, *(source.read(unit, reduction=name) for unit in area)]
 
     gpu = sources.gpu(scheme="kyber-1024", method="butterfly", precision="int16")
@@ -36,8 +37,9 @@ def reduction(sources: Sources) -> Design:
         "K²-RED: modular reductions compared",
         "GPU rates stand in for FPGA area. We time a multiplication by a constant and its"
         " reduction in three ways: alone, in a butterfly NTT from memory, and in 64 transforms on"
-        " chip. The FPGA's figures are for the reduction only, and its Montgomery and KRED"
-        " are by Nguyen et al.",
+        " chip. The results of kred and kred-2x are wider than the others', so their times include"
+        " full reductions wherever a value would outgrow its range. The FPGA's figures are for the"
+        " reduction only, and its Montgomery and KRED are by Nguyen et al.",
         [
             section_each([gpu], [*label, *numbers("", kernels)], gpu_lines),
             section_each(sources.published(), [*label, *numbers("", area)], fpga_lines),
@@ -58,6 +60,10 @@ def kem(sources: Sources) -> Design:
             rate = source.in_turn("ops/s", KEY_EXCHANGE, scheme=scheme)
             yield [scheme, "k2red", *(microseconds(source, scheme, op) for op in KEM_OPS), rate]
 
+    def design_lines(source: Source) -> Iterator[Line]:
+        for scheme in SCHEMES:
+            yield [scheme, *(source.read(unit, scheme=scheme) for unit in design_units)]
+
     def microseconds(source: Source, scheme: str, op: str) -> Number:
         if source is alone:
             return source.read("us", scheme=scheme, op=op)
@@ -66,6 +72,8 @@ def kem(sources: Sources) -> Design:
 
     batched = sources.gpu(method="butterfly", batch=KEM_BATCH)
     alone = sources.gpu(method="butterfly", reduction="k2red", batch=1)
+    design_units = ("LUTs", "FFs", "slices", "DSPs", "BRAMs", "KEM/s")
+    design_columns = [*labels("Scheme"), *numbers("", design_units)]
     label, rate = labels("Scheme", "Reduction"), numbers("", ["KEM/s"])
     batch_title = f"ns an item, in a batch of {KEM_BATCH:,}"
     batch_columns = [*label, *numbers(batch_title, KEM_OPS), *rate]
@@ -74,10 +82,12 @@ def kem(sources: Sources) -> Design:
         "K²-RED: the Kyber KEM",
         "As in the paper, KEM/s counts one encaps and one decaps, without key generation. The named"
         " reduction is used in our butterflies; sums of products always take a Barrett step. The"
-        " FPGA does one item at a time; its times are its published cycles divided by its clock.",
+        " FPGA does one item at a time; its times are its published cycles divided by its clock."
+        " Of the earlier designs that the paper lists, the two fastest are shown.",
         [
             section_each([batched], batch_columns, batch_lines),
             section_each([alone, *sources.published()], lone_columns, lone_lines),
+            section_each(sources.published("designs"), design_columns, design_lines),
         ],
         csv_names={batch_title: f"ns in a batch of {KEM_BATCH:,}"},
     )
@@ -85,6 +95,7 @@ def kem(sources: Sources) -> Design:
 
 EXHIBITS = [reduction, kem]
 
+SHIFTS_COST = "Shifts are free on an FPGA. On a GPU each is an instruction, as a multiplication is."
 CLAIMS = [
     Claim(
         f"Reduction: k2red over {rival}",
@@ -93,7 +104,11 @@ CLAIMS = [
         "critical path",
         {"scheme": "kyber-1024", "op": "reduce", "reduction": "k2red", "batch": REDUCE_BATCH},
         {"reduction": rival},
-        "Shifts are free on an FPGA. On a GPU each is an instruction, as a multiplication is.",
+        differences,
     )
-    for rival, path_ns in {"barrett": 1.34, "montgomery": 2.10}.items()
+    for rival, path_ns, differences in [
+        ("kred", 1.99, "Our kred includes the full reductions that its growing results need."),
+        ("barrett", 1.34, SHIFTS_COST),
+        ("montgomery", 2.10, SHIFTS_COST),
+    ]
 ]

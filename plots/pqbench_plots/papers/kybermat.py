@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..table import Line, Table, labels, numbers
 from .claim import Claim
-from .exhibit import Design, Source, Sources, section_each
+from .exhibit import Design, Source, Sources, line_each, section_each
 from .published import AxisValue
 
 TITLE = "KyberMat"
@@ -18,7 +18,11 @@ TWO_PARALLEL = (
     "kybermat-2t",
 )
 FOUR_PARALLEL = ("kybermat-4-unshared", "kybermat-4")
+#: Those that the KEM, `ntt-matvec` and `matvec-chain` have.
+MAIN_STRUCTURES = ("schoolbook", "schoolbook-cached", "kybermat-2", "kybermat-2t", "kybermat-4")
 FULL_BATCH = 262_144
+#: An item of `matvec-chain` is 32 products.
+CHAIN_BATCH, CHAIN_PRODUCTS = 32_768, 32
 
 TIME_TITLES = ("µs alone", "ns an item")
 CSV_NAMES = {"ns an item": "ns in a batch"}
@@ -63,22 +67,28 @@ def count_table(sources: Sources, structures: Sequence[str]) -> Table:
 
 
 def table1(sources: Sources) -> Design:
-    ops = ("pke-enc", "pke-dec")
-    structures = ("schoolbook", "schoolbook-cached", "kybermat-2", "kybermat-4")
+    ops = ("ntt-matvec", "pke-enc", "pke-dec")
+    units = ("LUTs", "FFs", "DSPs", "MHz", "µs")
 
     def lines(source: Source) -> Iterator[Line]:
-        for matvec in structures:
+        for matvec in MAIN_STRUCTURES:
             yield [matvec, *(cell for op in ops for cell in times(source, op=op, matvec=matvec))]
 
     gpu = sources.gpu(scheme="kyber-512", method="butterfly")
     columns = [*labels("Structure"), *(c for op in ops for c in numbers(op, TIME_TITLES))]
     return Design(
         "KyberMat, Table I: Kyber-512's matrix structures between their transforms",
-        "The FPGA does the transforms and the matrix product. Our nearest operations differ:"
-        f" pke-enc also samples and packs, and pke-dec unpacks and has one row. {TIMES_NOTE}",
+        "ntt-matvec is the FPGA's operation: the vector's transforms, the product and the inverse"
+        " transforms, as one kernel. kybermat-2t is the paper's Algorithm 1. pke-enc and pke-dec"
+        f" show the same structures inside the scheme. {TIMES_NOTE}",
         [
             section_each([gpu], columns, lines),
-            fpga_table(sources, "matvec", structures, ["LUTs", "FFs", "DSPs", "MHz", "µs"]),
+            fpga_table(sources, "matvec", MAIN_STRUCTURES, units),
+            line_each(
+                sources.published("earlier"),
+                numbers("Earlier work", units),
+                lambda work: [work.read(unit) for unit in units],
+            ),
         ],
         csv_names=CSV_NAMES,
     )
@@ -88,8 +98,8 @@ def table2(sources: Sources) -> Design:
     return Design(
         "KyberMat, Table II: modular operations in a matrix-vector product, two-parallel",
         f"{COUNTS_NOTE} Its schoolbook leaves out the additions inside each base multiplication."
-        " kybermat-2 is its proposal, and has the counts of the transposed filter, 2t; the unshared"
-        " form has those of the earlier work that it cites.",
+        " kybermat-2t is its Algorithm 1, and kybermat-2 the same sharing in the original filter."
+        " kybermat-2-unshared is the earlier work that it cites.",
         [count_table(sources, TWO_PARALLEL)],
     )
 
@@ -109,13 +119,23 @@ def table4(sources: Sources) -> Design:
         for matvec in (*TWO_PARALLEL, *FOUR_PARALLEL):
             yield [matvec, *(x for s in SCHEMES for x in times(source, scheme=s, matvec=matvec))]
 
+    def chain_lines(_: Source) -> Iterator[Line]:
+        for matvec in MAIN_STRUCTURES:
+            cells = (chain.time_a_part(CHAIN_PRODUCTS, scheme=s, matvec=matvec) for s in SCHEMES)
+            yield [matvec, *cells]
+
+    chain = sources.gpu(op="matvec-chain", keys="shared", batch=CHAIN_BATCH)
     columns = [*labels("Structure"), *(c for s in SCHEMES for c in numbers(s, TIME_TITLES))]
+    chain_columns = [*labels("Structure"), *numbers("ns on chip, shared matrix", SCHEMES)]
     return Design(
         "KyberMat, Table IV: time of a matrix-vector product in the NTT domain",
-        "Our kernels read each item's matrix from device memory, so bandwidth may limit a batch"
-        f" whatever the structure. The FPGA's structure is kybermat-2. {TIMES_NOTE}",
+        "In the first table each item's matrix comes from device memory, so bandwidth may limit a"
+        " batch whatever the structure. The time on chip is a share of matvec-chain, which does"
+        f" {CHAIN_PRODUCTS} products with the vector in registers and one matrix in cache. The"
+        f" FPGA's structure is two-parallel. {TIMES_NOTE}",
         [
             section_each([sources.gpu(op="matvec")], columns, lines),
+            section_each([chain], chain_columns, chain_lines),
             fpga_table(sources, "scheme", SCHEMES, ["LUTs", "FFs", "DSPs", "MHz"]),
         ],
         csv_names=CSV_NAMES,
@@ -127,28 +147,47 @@ EXHIBITS = [table1, table2, table3, table4]
 PRODUCT: dict[str, AxisValue] = {
     "scheme": "kyber-512",
     "op": "matvec",
-    "matvec": "kybermat-2",
+    "matvec": "kybermat-2t",
     "batch": FULL_BATCH,
 }
 #: Table II's multiplications for k = 2.
-SAVING = 2560 / 1792
+PROPOSED, UNSHARED, SCHOOLBOOK = 1792, 2048, 2560
+SAVING_IN_TIME = Claim(
+    "The same saving, in time",
+    SCHOOLBOOK / PROPOSED,
+    "any",
+    "Table II",
+    PRODUCT,
+    {"matvec": "schoolbook"},
+    "The paper claims the count, and times only its own structures, on an FPGA.",
+)
 CLAIMS = [
-    Claim(
-        "Multiplications: kybermat-2 over schoolbook",
-        SAVING,
-        "any",
-        "Table II",
-        PRODUCT,
-        {"matvec": "schoolbook"},
-        count="modular_multiplications",
+    *(
+        Claim(
+            f"Multiplications: kybermat-2t over {rival}",
+            count / PROPOSED,
+            "any",
+            "Table II",
+            PRODUCT,
+            {"matvec": rival},
+            count="modular_multiplications",
+        )
+        for rival, count in {"kybermat-2-unshared": UNSHARED, "schoolbook": SCHOOLBOOK}.items()
+    ),
+    SAVING_IN_TIME,
+    SAVING_IN_TIME.on_chip(
+        f"Ours is a chain of {CHAIN_PRODUCTS} products.",
+        op="matvec-chain",
+        keys="shared",
+        batch=CHAIN_BATCH,
     ),
     Claim(
-        "The same saving, in time",
-        SAVING,
-        "any",
-        "Table II",
-        PRODUCT,
-        {"matvec": "schoolbook"},
-        "The paper claims the count, and times only its own structures, on an FPGA.",
+        "With transforms: kybermat-4 over kybermat-2t",
+        1.00 / 0.67,
+        "FPGA",
+        "Table I",
+        PRODUCT | {"op": "ntt-matvec", "matvec": "kybermat-4"},
+        {"matvec": "kybermat-2t"},
+        "The FPGA gains by twice the multipliers. A GPU has the same ones for both.",
     ),
 ]

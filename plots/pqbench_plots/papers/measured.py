@@ -87,11 +87,19 @@ class Measured:
         return replace(number, shows_memory=waits_for_memory(row) and not number.is_absent)
 
     def speed_up(self, **axes: AxisValue) -> Number:
-        """Over `schoolbook`."""
-        baseline = self.read("ops/s", **(axes | {"method": "schoolbook"}))
+        return self.gain_over("schoolbook", **axes)
+
+    def gain_over(self, other_method: str, **axes: AxisValue) -> Number:
+        baseline = self.read("ops/s", **(axes | {"method": other_method}))
         rate = self.read("ops/s", **axes)
         ratio = Number.of(rate.value / baseline.value, TIMES, rate.rows + baseline.rows)
         return replace(ratio, shows_memory=rate.shows_memory and not ratio.is_absent)
+
+    def time_a_part(self, parts: float, **axes: AxisValue) -> Number:
+        """Nanoseconds for one of an item's equal parts, such as a link of a chain."""
+        time = self.read("ns/op", **axes)
+        share = Number.of(time.value / parts, rows=time.rows)
+        return replace(share, shows_memory=time.shows_memory)
 
     def in_turn(self, unit: str, ops: tuple[str, str], **axes: AxisValue) -> Number:
         """The rate of doing one operation and then the other."""

@@ -21,8 +21,9 @@ PAPER_BATCH, FULL_BATCH = 512, 32_768
 
 METHODS_NOTE = (
     "schoolbook is the paper's integer baseline, and tensortru its method, with the shared operand"
-    " laid out as a matrix in each launch. Our schoolbook is tiled for registers, and is a far"
-    " stronger baseline than the paper's. tensor is our own method, and needs no shared operand."
+    " laid out as a matrix inside each timed launch. Our schoolbook is tiled for registers, and is"
+    " a far stronger baseline than the paper's. tensor is our own method, and needs no shared"
+    " operand."
 )
 NTRU_NOTE = "One key serves the whole batch, as in the paper."
 SPEED_UP = "tensortru /\nschoolbook"
@@ -96,8 +97,9 @@ def table5(sources: Sources) -> Design:
     cpus = sources.cpu_and_published(keys="shared", batch=PAPER_BATCH)
     return Design(
         f"TensorCrypto, Table 5: NTRU operations per second, in a batch of {PAPER_BATCH}",
-        f"{NTRU_NOTE} {METHODS_NOTE} pke-enc takes its sampled polynomials as inputs. Decryption"
-        " includes a product of two full-size polynomials, which the paper does not describe.",
+        f"{NTRU_NOTE} {METHODS_NOTE} By every method, pke-enc and pke-dec are one launch each."
+        " pke-enc takes its sampled polynomials as inputs. Decryption includes a product of two"
+        " full-size polynomials, which the paper does not describe.",
         [
             section_each(gpus, [*labels("Operation"), *gpu_columns], gpu_lines),
             line_each(cpus, cpu_columns, cpu_line),
@@ -117,11 +119,11 @@ def table6(sources: Sources) -> Design:
                 yield [f"{n}", f"{batch:,}" if source is gpu else "not stated", *rates]
 
     def earlier_line(source: Source) -> Line:
-        return [source.read(unit) for unit in ("N", "ops/s", "scaled ops/s")]
+        return [source.read(unit) for unit in ("N", "ops/s", "scaled ops/s", "speed-up")]
 
     gpu = sources.gpu(op="polymul", keys="shared")
     columns = [*labels("N", "Batch"), *numbers("", METHODS)]
-    earlier_columns = numbers("Earlier work", ["N", "as measured", "scaled"])
+    earlier_columns = numbers("Earlier work", ["N", "as measured", "scaled", "paper's gain"])
     return Design(
         "TensorCrypto, Table 6: cyclic products per second, at earlier NTRU lengths",
         "One operand is shared. tensortru is the paper's method, and tensor is ours. The paper's"
@@ -214,8 +216,9 @@ def table9(sources: Sources) -> Design:
         "TensorCrypto, Table 9: µs for one vector of a Frodo variant's matrix product",
         "Our item is the whole product of the square matrix and the small operand. Its time is"
         " divided here by the operand's vectors, to give the paper's unit. The square matrix is"
-        " shared and already in memory, so generating it is not timed. For one product our"
-        " schoolbook leaves most SMs idle, which overstates tensortru's gain.",
+        " shared and already in memory, so generating it is not timed. Our schoolbook is tiled for"
+        " registers, and is a stronger baseline than the paper's. For one product, a launch's fixed"
+        " cost is much of either method's time.",
         [section_each([gpu, *sources.published()], columns, lines)],
         csv_names=CSV_NAMES,
     )
@@ -266,7 +269,10 @@ EXHIBITS = [table3, table4, table5, table6, table7, table8, table9, figure7, fig
 
 claim = partial(over_schoolbook, "tensortru", "RTX 2060", keys="shared")
 STRONGER_BASELINE = "Our schoolbook is far stronger than the paper's."
-UNFUSED = "Unfair to tensortru: ours is not fused, and takes more launches than our schoolbook."
+NTRU_DIFFERENCES = {
+    "encaps": f"{STRONGER_BASELINE} Sampling and hashing are the same for both.",
+    "decaps": f"{STRONGER_BASELINE} Our tensortru also does the full-size product.",
+}
 CLAIMS = [
     claim(
         "Cyclic product, N = 1,024",
@@ -278,7 +284,15 @@ CLAIMS = [
         batch=1024,
     ),
     *(
-        claim(f"{scheme} {op}", ratio, "Table 5", UNFUSED, scheme=scheme, op=op, batch=PAPER_BATCH)
+        claim(
+            f"{scheme} {op}",
+            ratio,
+            "Table 5",
+            NTRU_DIFFERENCES[op],
+            scheme=scheme,
+            op=op,
+            batch=PAPER_BATCH,
+        )
         for scheme, ratios in zip(NTRU_SCHEMES, [(2.02, 1.56), (1.98, 1.90)], strict=True)
         for op, ratio in zip(KEY_EXCHANGE, ratios, strict=True)
     ),
@@ -298,7 +312,7 @@ CLAIMS = [
         "Frodo-II server's product",
         3.07,
         "Table 9",
-        "Unfair to schoolbook: ours leaves most SMs idle for one product.",
+        STRONGER_BASELINE,
         scheme="frodo-ii-server",
         op="matmul",
         batch=1,
