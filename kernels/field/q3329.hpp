@@ -17,11 +17,13 @@ inline constexpr int32_t half_q = q / 2;
 inline constexpr int32_t residue_limit = 1 << 12;
 inline constexpr int32_t loose_bound = 1 << 15;
 
-/// x mod q in [0, q), for |x| <= 2^20: the fraction x / q, times q.
+inline constexpr int32_t canonical_bound = 1 << 20;
+
+/// x mod q in [0, q), for |x| <= canonical_bound: the fraction x / q, times q.
 PQ_DEVICE int32_t canonical(int32_t x) {
-  hw::assert_range(x, -(1 << 20), 1 << 20, "the input of canonical");
+  hw::assert_range(x, -canonical_bound, canonical_bound, "the input of canonical");
   constexpr uint32_t reciprocal = (uint64_t{1} << 32) / q + 1;
-  constexpr uint32_t offset = Fq::round_up_to_q(1 << 20);
+  constexpr uint32_t offset = Fq::round_up_to_q(canonical_bound);
   // Rounding the reciprocal up adds (x + offset) * excess / 2^32 to the result before its floor.
   constexpr uint32_t excess = reciprocal * q;
   static_assert(uint64_t{2} * offset * excess < uint64_t{1} << 32);

@@ -63,8 +63,30 @@ struct Barrett : ScaledFactor<1> {
   }
 };
 
-/// K2-RED (Bisheh-Niasar, Azarderakhsh and Mozaffari-Kermani, 2021). Since q = 13 * 2^8 + 1,
-/// 13 * (2^8 * high + low) = 13 * low - high modulo q; two such steps multiply by 169. The shifts
+/// K-RED (Longa and Naehrig, 2016). Since q = 13 * 2^8 + 1, 13 * (2^8 * high + low) = 13 * low -
+/// high modulo q. That takes 8 bits off a product, and w has 11, so values grow.
+struct KRed : ScaledFactor<Fq::inverse(13)> {
+  static constexpr int32_t max_input = INT32_MAX / half_q;
+
+  static constexpr int32_t bound(int64_t input) { return 13 * 255 + (input * half_q >> 8) + 1; }
+
+  static PQ_DEVICE int32_t step(int32_t c) { return 13 * (c & 0xFF) - (c >> 8); }
+  static PQ_DEVICE int32_t multiply(int32_t x, Factor w) { return step(product(x, w)); }
+};
+
+/// K-RED-2x, of the same paper: three digits at once, which leaves a result of 17 bits.
+struct KRed2x : ScaledFactor<Fq::inverse(13 * 13)> {
+  static constexpr int32_t max_input = INT32_MAX / half_q;
+
+  static constexpr int32_t bound(int64_t input) { return 169 * 255 + (input * half_q >> 16) + 1; }
+
+  static PQ_DEVICE int32_t multiply(int32_t x, Factor w) {
+    const int32_t p = product(x, w);
+    return 169 * (p & 0xFF) - 13 * static_cast<int32_t>(hw::pick_bytes(p, 0, 0x4441)) + (p >> 16);
+  }
+};
+
+/// K2-RED (Bisheh-Niasar, Azarderakhsh and Mozaffari-Kermani, 2021): two steps of K-RED. The shifts
 /// are arithmetic and on 32 bits, because the first step's result needs 17 signed bits even in the
 /// paper's range. The result is not reduced.
 struct K2Red : ScaledFactor<Fq::inverse(13 * 13)> {
@@ -72,8 +94,9 @@ struct K2Red : ScaledFactor<Fq::inverse(13 * 13)> {
 
   static constexpr int32_t bound(int64_t input) { return 13 * 255 + (input * half_q >> 16) + 2; }
 
-  static PQ_DEVICE int32_t step(int32_t c) { return 13 * (c & 0xFF) - (c >> 8); }
-  static PQ_DEVICE int32_t multiply(int32_t x, Factor w) { return step(step(product(x, w))); }
+  static PQ_DEVICE int32_t multiply(int32_t x, Factor w) {
+    return KRed::step(KRed::step(product(x, w)));
+  }
 };
 
 using Shoup = ShoupOver<Fq>;

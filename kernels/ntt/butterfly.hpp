@@ -6,7 +6,7 @@
 //   outer   the lane holds b7 b6 b0   layers 1 and 2
 //   middle  the lane holds b5 b4 b3   layers 3 to 5
 //   inner   the lane holds b2 b1 b0   layers 6 and 7
-// Only products are reduced: the sums have room to grow in 32 bits.
+// With most reductions, only products are reduced: the sums have room to grow in 32 bits.
 #pragma once
 
 #include <algorithm>
@@ -66,23 +66,30 @@ struct Twiddles : hw::PerLane<lane_twiddles * factor_words<Reduction>> {
   }
 };
 
-/// Whether every product's input, and the output, stay in range from inputs below 2^12.
+/// Bit i is set if every value must be reduced fully after i layers, to keep the products' inputs
+/// and the output in range. Only the K-REDs leave products large enough for that.
 template <class Reduction>
-constexpr bool stays_in_range(Direction direction) {
-  int32_t bound = residue_limit;
-  for (unsigned layer = 1; layer <= layers; ++layer) {
-    const int32_t input = direction == Direction::forward ? bound : 2 * bound;
+constexpr unsigned full_reductions(Direction direction) {
+  const auto after = [direction](unsigned layer, int64_t bound) -> int64_t {
+    const int64_t input = direction == Direction::forward ? bound : 2 * bound;
     if (input > Reduction::max_input) {
-      return false;
+      return INT32_MAX;
     }
-    const int32_t product = Reduction::bound(input);
-    if (direction == Direction::forward) {
-      bound += product;
-    } else {
-      bound = layer == layers ? product : std::max(input, product);
+    const int64_t product = Reduction::bound(static_cast<int32_t>(input));
+    return direction == Direction::forward ? bound + product
+           : layer + 1 == layers           ? product
+                                           : std::max(input, product);
+  };
+  unsigned places = 0;
+  int64_t bound = residue_limit;
+  for (unsigned layer = 0; layer < layers; ++layer) {
+    if (after(layer, bound) > canonical_bound) {
+      places |= 1U << layer;
+      bound = q;
     }
+    bound = after(layer, bound);
   }
-  return bound <= loose_bound;
+  return places | (places != 0 || bound > loose_bound ? 1U << layers : 0);
 }
 
 /// A polynomial in shared memory. Four spare words after each 32 keep every exchange free of bank
@@ -132,12 +139,15 @@ struct Butterfly : NttDefaults {
   static constexpr Unit unit = Unit::int32;
   static constexpr size_t shared_bytes = sizeof(butterfly::Exchange);
   static constexpr unsigned max_block = butterfly::factor_words<Reduction> == 1 ? 1024 : 512;
+  static constexpr bool reduces_fully =
+      butterfly::full_reductions<Reduction>(Direction::forward) != 0 &&
+      butterfly::full_reductions<Reduction>(Direction::inverse) != 0;
   using Plain = Runs<1>;
   using Transformed = Runs<4>;
 
   template <Direction direction, Input /*input*/>
   class Transform {
-    static_assert(butterfly::stays_in_range<Reduction>(direction));
+    static constexpr unsigned reductions = butterfly::full_reductions<Reduction>(direction);
 
    public:
     PQ_DEVICE Transform()
@@ -152,18 +162,18 @@ struct Butterfly : NttDefaults {
       auto& exchange = hw::warp_shared<butterfly::Exchange>();
       PQ_UNROLL
       for (Slots& poly : polys) {
-        run(poly, first);
+        run(poly, first, 0);
         exchange.regroup<first.roots, middle.roots>(poly);
-        run(poly, middle);
+        run(poly, middle, first.layers);
         // No barrier here: each lane overwrites the very words that it read.
         exchange.regroup<middle.roots, last.roots>(poly);
-        run(poly, last);
+        run(poly, last, first.layers + middle.layers);
         hw::sync_warp();
       }
     }
 
    private:
-    PQ_DEVICE void run(Slots& poly, butterfly::Pass pass) const {
+    PQ_DEVICE void run(Slots& poly, butterfly::Pass pass, unsigned layers_done) const {
       PQ_UNROLL
       for (unsigned step = 0; step < pass.layers; ++step) {
         const unsigned depth = direction == Direction::forward ? step : pass.layers - 1 - step;
@@ -174,6 +184,9 @@ struct Butterfly : NttDefaults {
             const unsigned twiddle = pass.first_twiddle + (1U << depth) - 1 + i / (2 * distance);
             combine(poly[i], poly[i + distance], twiddle);
           }
+        }
+        if ((reductions >> (layers_done + step + 1) & 1) != 0) {
+          poly = map(poly, [](int32_t x) { return canonical(x); });
         }
       }
     }

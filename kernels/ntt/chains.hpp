@@ -57,7 +57,16 @@ struct ProductChain {
   static constexpr unsigned group = 1;
   static constexpr KernelTraits traits{.default_block = 256, .unit = Unit::int32};
   using Args = PolyArgs;
-  static_assert(Reduction::bound(residue_limit) <= residue_limit);
+
+  /// How many products a value takes before it must be reduced fully. Only K-RED's keep growing.
+  static constexpr unsigned period = [] {
+    unsigned products = 0;
+    for (int32_t bound = residue_limit;
+         products < links && Reduction::bound(bound) <= canonical_bound; ++products) {
+      bound = Reduction::bound(bound);
+    }
+    return products;
+  }();
 
   struct Factors {
     std::array<typename Reduction::Factor, links> at{};
@@ -77,6 +86,9 @@ struct ProductChain {
       for (unsigned link = 0; link < links; ++link) {
         const auto w = hw::uniform_table<Factors>.at[link];
         values = map(values, [&](int32_t x) { return times<Reduction>({x}, w).value; });
+        if (period < links && link % period == period - 1) {
+          values = map(values, [](int32_t x) { return canonical(x); });
+        }
       }
       return std::array<Poly, group>{map(values, [](int32_t x) { return canonical(x); })};
     });

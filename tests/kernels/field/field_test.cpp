@@ -54,7 +54,7 @@ TEMPLATE_TEST_CASE_SIG("the short compression agrees on its range", "[field]", (
 }
 
 TEMPLATE_TEST_CASE("a reduction multiplies exactly and within its bound", "[field]", Plantard,
-                   Montgomery, Barrett, K2Red, Shoup) {
+                   Montgomery, Barrett, KRed, KRed2x, K2Red, Shoup) {
   const auto is_right = [](int64_t x, int32_t w, TestType::Factor factor) {
     const int32_t product = TestType::multiply(x, factor);
     return (product - x * w) % q == 0 && std::abs(product) <= TestType::bound(std::abs(x));
