@@ -17,6 +17,13 @@ inline Spec product_spec(const std::string& scheme, const char* op, size_t matri
           .full_batch = full_batch};
 }
 
+/// For a product that exists only with one matrix for the whole batch.
+inline Spec with_shared_matrix(Spec spec) {
+  spec.keys = "shared";
+  spec.inputs.front().shared = true;
+  return spec;
+}
+
 /// A full-size polynomial times a ternary one.
 inline void add_polymul_specs(std::vector<Spec>& specs, const std::string& scheme,
                               const ProductForm& form) {

@@ -46,9 +46,10 @@ inline constexpr std::array<Params, 6> parameter_sets{{
     {sizes_for(4), "kyber-1024", true},
 }};
 
-/// The pairs of transforms in `ntt-chain`, and the products in `reduce`.
+/// The pairs of transforms in `ntt-chain`, and the products in `reduce` and in `matvec-chain`.
 inline constexpr unsigned transform_chain_links = 32;
 inline constexpr unsigned product_chain_links = 64;
+inline constexpr unsigned matvec_chain_links = 32;
 
 /// Buffers of the inner scheme.
 namespace inner {

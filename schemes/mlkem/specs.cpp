@@ -56,6 +56,10 @@ void add_standalone(std::vector<Spec>& specs, const Params& params) {
   on_residues("reduce", 1, 1 << 20);
   const size_t vector = params.k * poly_bytes;
   add_keyed(specs, product_spec(params.name, "matvec", params.k * vector, vector, vector, 1 << 18));
+  add_keyed(specs,
+            product_spec(params.name, "ntt-matvec", params.k * vector, vector, vector, 1 << 18));
+  specs.push_back(with_shared_matrix(
+      product_spec(params.name, "matvec-chain", params.k * vector, vector, vector, 1 << 15)));
 }
 
 void add_specs(std::vector<Spec>& specs) {

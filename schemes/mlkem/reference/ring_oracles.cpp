@@ -93,25 +93,73 @@ Poly product_chain(const Poly& input) {
   return f;
 }
 
-Oracle matvec_oracle(const Params& params, const Spec& spec) {
-  const size_t k = params.k;
-  const size_t bytes = residues.bytes * n;
+using Vector = std::vector<Poly>;
+using VectorFunction = Vector (*)(ByteView matrix, const Vector&);
+
+/// Entry i is the vector's inner product with row i + `first_row` of the matrix.
+Vector multiply_from(size_t first_row, ByteView matrix, const Vector& vector) {
+  using reference::operator+;
+  const size_t k = vector.size();
+  Vector product(k);
+  for (size_t i = 0; i < k; ++i) {
+    for (size_t j = 0; j < k; ++j) {
+      const Poly entry = read_poly(residues, matrix, (i + first_row) % k * k + j);
+      product[i] = product[i] + reference::multiply_ntts(entry, vector[j]);
+    }
+  }
+  return product;
+}
+
+Vector multiply(ByteView matrix, const Vector& vector) { return multiply_from(0, matrix, vector); }
+
+Vector multiply_transformed(ByteView matrix, const Vector& input) {
+  Vector vector = input;
+  std::ranges::transform(vector, vector.begin(), [](const Poly& f) { return reference::ntt(f); });
+  vector = multiply(matrix, vector);
+  std::ranges::transform(vector, vector.begin(),
+                         [](const Poly& f) { return reference::inverse_ntt(f); });
+  return vector;
+}
+
+Vector multiply_in_chain(ByteView matrix, const Vector& input) {
+  Vector vector = input;
+  for (unsigned link = 0; link < matvec_chain_links; ++link) {
+    vector = multiply_from(link, matrix, vector);
+  }
+  return vector;
+}
+
+Oracle matvec_oracle(size_t k, VectorFunction function, size_t multiply_adds, size_t cpu_batch,
+                     const Spec& spec) {
   return {.make_input = product_inputs(spec, residues, residues),
           .reference =
               [=](Inputs in, Outputs out) {
-                using reference::operator+;
+                Vector vector(k);
                 for (size_t i = 0; i < k; ++i) {
-                  Poly sum{};
-                  for (size_t j = 0; j < k; ++j) {
-                    sum = sum + reference::multiply_ntts(read_poly(residues, in[0], i * k + j),
-                                                         read_poly(residues, in[1], j));
-                  }
-                  reference::byte_encode(16, sum, out[0].subspan(i * bytes));
+                  vector[i] = read_poly(residues, in[1], i);
+                }
+                vector = function(in[0], vector);
+                for (size_t i = 0; i < k; ++i) {
+                  reference::byte_encode(16, vector[i], out[0].subspan(i * residues.bytes * n));
                 }
               },
-          .cost = {.multiply_adds = k * k * reference::product_multiplications},
-          .effort = {.cpu_batch = 512},
+          .cost = {.multiply_adds = multiply_adds},
+          .effort = {.cpu_batch = cpu_batch},
           .is_counted = true};
+}
+
+void add_matvec_oracles(Oracles& oracles, const Params& params) {
+  const size_t k = params.k;
+  const size_t products = k * k * reference::product_multiplications;
+  const auto add = [&](const char* op, VectorFunction function, size_t multiply_adds,
+                       size_t cpu_batch) {
+    oracles.add(params.name, op,
+                std::bind_front(matvec_oracle, k, function, multiply_adds, cpu_batch));
+  };
+  add("matvec", multiply, products, 512);
+  add("ntt-matvec", multiply_transformed, products + 2 * k * reference::transform_multiplications,
+      256);
+  add("matvec-chain", multiply_in_chain, matvec_chain_links * products, 16);
 }
 
 const OracleRegistration registration([](Oracles& oracles) {
@@ -130,7 +178,7 @@ const OracleRegistration registration([](Oracles& oracles) {
     add("ntt-chain", transform_chain, transform_chain_by_definition,
         transform_chain_links * (2 * transform_multiplications + n));
     add("reduce", product_chain, product_chain, product_chain_links * n);
-    oracles.add(params.name, "matvec", std::bind_front(matvec_oracle, params));
+    add_matvec_oracles(oracles, params);
   }
 });
 
