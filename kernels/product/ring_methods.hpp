@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "kernels/product/operands.hpp"
 #include "kernels/product/ring.hpp"
 
 namespace pqbench::PQ_TARGET::ring {
@@ -194,18 +195,6 @@ struct Tensor {
   }
 };
 
-/// Stands for a method in a kernel whose products an earlier stage has stored.
-template <class R>
-struct Stored {
-  static constexpr Unit unit = Unit::memory;
-  using Ring = R;
-  struct alignas(16) Shared {};
-  static constexpr unsigned min_architecture = 75;
-};
-
-template <class Method>
-inline constexpr bool is_stored = std::is_same_v<Method, Stored<typename Method::Ring>>;
-
 /// For a kernel that holds `extra` polynomials in registers while it multiplies two.
 template <class Method>
 constexpr KernelTraits product_traits(unsigned extra, size_t more_shared = 0) {
@@ -218,6 +207,47 @@ constexpr KernelTraits product_traits(unsigned extra, size_t more_shared = 0) {
           .shared_per_warp = sizeof(typename Method::Shared) + more_shared,
           .unit = unit_of<Method>()};
 }
+
+template <class Method, class Poly>
+PQ_DEVICE Poly residues_by_small(const Poly& a, const Poly& s) {
+  if constexpr (Method::Ring::form.residue_bytes() == 1) {
+    return Method::narrow(a, s);
+  } else {
+    return Method::wide(a, s);
+  }
+}
+
+/// The products of a kernel that gives each warp an item, and multiplies by polynomials of the
+/// item's key: one of each kind that it names. A method for a shared key specialises this.
+template <class Method, Operands... kinds>
+class KeyProducts {
+  using R = Method::Ring;
+
+ public:
+  static constexpr KernelTraits traits(unsigned extra, size_t more_shared = 0) {
+    return product_traits<Method>(extra, more_shared);
+  }
+
+  /// Calls `work(products, i)` for every i < count. `shared_per_warp` is the kernel's trait.
+  template <class Work>
+  static PQ_DEVICE void for_each(size_t count, size_t /*shared_per_warp*/, Work work) {
+    hw::for_each_by_warp(count, [&](size_t index) { work(KeyProducts(), index); });
+  }
+
+  /// `key()` gives the key's polynomial. The product need not be reduced.
+  template <Operands kind, class Key>
+  PQ_DEVICE R::Poly multiply(Key key, const R::Poly& each) const {
+    if constexpr (kind == Operands::full_by_full) {
+      return Method::full(each, key());
+    } else if constexpr (kind == Operands::ternary_by_digits) {
+      return Method::narrow(each, key());
+    } else if constexpr (kind == Operands::full_by_small) {
+      return residues_by_small<Method>(key(), each);
+    } else {
+      return residues_by_small<Method>(each, key());
+    }
+  }
+};
 
 struct PolymulArgs {
   size_t count;
@@ -239,13 +269,7 @@ struct Polymul {
     hw::for_each_by_warp(args.count, [&](size_t index) {
       const auto a = R::load(hw::item<typename R::Residue>(args.full, index));
       const auto s = R::load(hw::item<int8_t>(args.small, index));
-      typename R::Poly product;
-      if constexpr (sizeof(typename R::Residue) == 1) {
-        product = Method::narrow(a, s);
-      } else {
-        product = Method::wide(a, s);
-      }
-      R::store(map(product, [](int32_t x) { return R::reduce(x); }),
+      R::store(map(residues_by_small<Method>(a, s), [](int32_t x) { return R::reduce(x); }),
                hw::item<typename R::Residue>(args.output, index));
     });
   }

@@ -11,12 +11,9 @@ void add_specs(std::vector<Spec>& specs) {
   }
   for (const Dense& dense : dense_products) {
     const ProductForm form = dense.form();
-    Spec matmul =
-        product_spec(dense.name, "matmul", dense.n * form.full_bytes(),
-                     size_t{dense.vectors} * form.padded(), dense.vectors * form.full_bytes(), 512);
-    matmul.keys = "shared";
-    matmul.inputs.front().shared = true;
-    specs.push_back(matmul);
+    specs.push_back(with_shared_matrix(product_spec(
+        dense.name, "matmul", dense.n * form.full_bytes(), size_t{dense.vectors} * form.padded(),
+        dense.vectors * form.full_bytes(), 512)));
   }
 }
 

@@ -1,26 +1,22 @@
-// The two configurations of the tensor cores that TensorCrypto uses (its table 2): how a run of
-// stored coefficients becomes their input, and how a run of their sums is stored.
+// The two configurations of the tensor cores that TensorCrypto uses (its table 2): how coefficients
+// become their input, and how their sums become residues.
 #pragma once
 
+#include <bit>
+
 #include "kernels/codec/bytes.hpp"
+#include "kernels/hw/halves.hpp"
 #include "kernels/product/tensortru/passes.hpp"
 
 namespace pqbench::PQ_TARGET::tensortru {
 
 using pqbench::tensortru::Limb;
 
-/// Consecutive coefficients that one lane reads or writes. Padded arrays hold whole runs.
-inline constexpr unsigned run_length = 16;
-using Run = std::array<int32_t, run_length>;
-
+/// A stored value's bits above the limb's may be junk.
 PQ_DEVICE int32_t limb_of(const Limb& limb, uint32_t stored) {
   const uint32_t sign = limb.is_signed ? 1U << (limb.bits - 1) : 0;
-  return static_cast<int32_t>(((stored >> limb.shift & ((1U << limb.bits) - 1)) ^ sign) - sign);
-}
-
-/// Four bytes at once. A byte of q or more, which no residue is, spoils its neighbour.
-PQ_DEVICE uint32_t centre_bytes(const Limb& limb, uint32_t bytes) {
-  return bytes + (bytes >> 7 & 0x01010101) * limb.excess;
+  const uint32_t bits = stored >> limb.shift & ((1U << limb.bits) - 1);
+  return static_cast<int32_t>((bits ^ sign) - sign + (bits >> (limb.bits - 1)) * limb.excess);
 }
 
 /// How a pass's sums join the output.
@@ -32,60 +28,37 @@ struct Weight {
 /// FP16 inputs and FP32 sums, modulo a power of two (algorithms 5 and 6).
 struct Halves {
   static constexpr Unit unit = Unit::fp16_tensor;
-  static constexpr unsigned steps_in_run = 4;
-  using Packed = hw::Fragment<2 * steps_in_run>;
+  using Input = uint16_t;
   using Sums = hw::FloatSums;
   using Residue = uint16_t;
+  static constexpr unsigned in_word = 2;
+  /// Added to a sum within 2^22, this leaves that sum in the last bits of the float.
+  static constexpr float bias = 3 << 22;
 
-  static PQ_DEVICE Packed pack(const Run& run) {
-    Packed halves;
-    PQ_UNROLL
-    for (unsigned i = 0; i < halves.size(); ++i) {
-      halves[i] =
-          hw::pack_halves(static_cast<float>(run[2 * i]), static_cast<float>(run[2 * i + 1]));
-    }
-    return halves;
+  static PQ_DEVICE uint32_t pack(const int32_t* values) {
+    return hw::pack_halves(static_cast<float>(values[0]), static_cast<float>(values[1]));
   }
 
-  static PQ_DEVICE Packed load(const Limb& limb, const std::byte* row, unsigned run_index) {
-    const auto* quads = reinterpret_cast<const hw::Words<4>*>(row) + run_index * limb.stored_bytes;
-    const std::array<hw::Words<4>, 2> stored{hw::load(quads),
-                                             hw::load(quads + limb.stored_bytes - 1)};
-    Run run;
-    if (limb.stored_bytes == 1) {
-      PQ_UNROLL
-      for (unsigned i = 0; i < run_length; ++i) {
-        run[i] = static_cast<int8_t>(stored[0].word[i / 4] >> i % 4 * 8);
-      }
-    } else {
-      PQ_UNROLL
-      for (unsigned i = 0; i < run_length; ++i) {
-        run[i] = limb_of(limb, stored[i / 8].word[i / 2 % 4] >> i % 2 * 16);
-      }
+  static PQ_DEVICE hw::Fragment<8> from_bytes(const hw::Words<4>& bytes) {
+    hw::Fragment<8> halves;
+    PQ_UNROLL
+    for (unsigned i = 0; i < halves.size(); ++i) {
+      halves[i] = hw::halves_of_bytes(bytes.word[i / 2])[i % 2];
     }
-    return pack(run);
+    return halves;
   }
 
   static PQ_DEVICE Sums mma(hw::Fragment<4> a, hw::Fragment<2> b, Sums sums) {
     return hw::mma_f16(a, b, sums);
   }
 
-  static PQ_DEVICE void store(const Run& sums, Weight weight, unsigned q, Residue* output) {
-    auto* quads = reinterpret_cast<hw::Words<4>*>(output);
-    PQ_UNROLL
-    for (unsigned half = 0; half < 2; ++half) {
-      hw::Words<4> quad = weight.adds ? quads[half] : hw::Words<4>{};
-      PQ_UNROLL
-      for (unsigned i = 0; i < 4; ++i) {
-        const int32_t* pair = &sums[8 * half + 2 * i];
-        const uint32_t mask = (q - 1) * 0x10001;
-        // Passes only add modulo 2^15 or less, so the low half does not carry.
-        quad.word[i] +=
-            hw::pick_bytes(pair[0] << weight.shift, pair[1] << weight.shift, 0x5410) & mask;
-        quad.word[i] &= mask;
-      }
-      quads[half] = quad;
-    }
+  /// A word of residues, from biased sums and the word that an earlier pass stored.
+  static PQ_DEVICE uint32_t residues(const float* sums, unsigned shift, unsigned q,
+                                     uint32_t earlier) {
+    const uint32_t pair =
+        hw::pick_bytes(std::bit_cast<uint32_t>(sums[0]), std::bit_cast<uint32_t>(sums[1]), 0x5410);
+    // Passes only add modulo 2^15 or less, so the low half does not carry.
+    return ((pair & ((q - 1) >> shift) * 0x10001) * (1U << shift) + earlier) & (q - 1) * 0x10001;
   }
 };
 
@@ -93,32 +66,36 @@ struct Halves {
 template <unsigned q>
 struct SignedBytes {
   static constexpr Unit unit = Unit::int8_tensor;
-  static constexpr unsigned steps_in_run = 2;
-  using Packed = hw::Fragment<2 * steps_in_run>;
+  using Input = uint8_t;
   using Sums = hw::IntSums;
   using Residue = uint8_t;
+  static constexpr unsigned in_word = 4;
+  /// Added to a sum within 2^22, this puts it in [0, 2^24).
+  static constexpr int32_t bias = q << 15;
+  static_assert(q >= 128);
 
-  static PQ_DEVICE Packed pack(const Run& run) {
-    return {pack_bytes(run.data()), pack_bytes(&run[4]), pack_bytes(&run[8]), pack_bytes(&run[12])};
-  }
-
-  static PQ_DEVICE Packed load(const Limb& limb, const std::byte* row, unsigned run_index) {
-    const auto [x, y, z, w] = hw::load(reinterpret_cast<const hw::Words<4>*>(row) + run_index).word;
-    return {centre_bytes(limb, x), centre_bytes(limb, y), centre_bytes(limb, z),
-            centre_bytes(limb, w)};
-  }
+  static PQ_DEVICE uint32_t pack(const int32_t* values) { return pack_bytes(values); }
+  static PQ_DEVICE hw::Fragment<4> from_bytes(const hw::Words<4>& bytes) { return bytes.word; }
 
   static PQ_DEVICE Sums mma(hw::Fragment<4> a, hw::Fragment<2> b, Sums sums) {
     return hw::mma_s8_s8_k32(a, b, sums);
   }
 
-  static PQ_DEVICE void store(Run sums, Weight /*weight*/, unsigned /*q*/, Residue* output) {
+  static PQ_DEVICE uint32_t residues(const int32_t* sums, unsigned /*shift*/, unsigned /*q*/,
+                                     uint32_t /*earlier*/) {
+    // It exceeds 2^32 / q by under 1, so the quotient is exact below 2^32 / q.
+    constexpr uint32_t reciprocal = (uint64_t{1} << 32) / q + 1;
+    std::array<int32_t, in_word> reduced;
     PQ_UNROLL
-    for (int32_t& sum : sums) {
-      sum = static_cast<int32_t>((static_cast<uint32_t>(sum) + (q << 22)) % q);  // |sum| <= 2^29.
+    for (unsigned i = 0; i < in_word; ++i) {
+      hw::assert_range(sums[i], 0, (1 << 24) - 1, "a biased sum");
+      reduced[i] = static_cast<int32_t>(sums[i] - q * hw::multiply_high(sums[i], reciprocal));
     }
-    *reinterpret_cast<hw::Words<4>*>(output) = {pack(sums)};
+    return pack_bytes(reduced.data());
   }
 };
+
+template <unsigned q>
+using CoresFor = std::conditional_t<(q <= 256), SignedBytes<q>, Halves>;
 
 }  // namespace pqbench::PQ_TARGET::tensortru

@@ -1,7 +1,7 @@
 // The three methods of NTRU, LAC and TensorCrypto's cyclic products, and their `polymul`.
 #pragma once
 
-#include "kernels/product/ring_methods.hpp"
+#include "kernels/product/tensortru/fused.hpp"
 #include "runtime/catalogue.hpp"
 #include "runtime/launch.hpp"
 #include "schemes/common/gpu/tensortru.hpp"
@@ -9,11 +9,14 @@
 
 namespace pqbench::PQ_TARGET::ring {
 
-/// TensorTRU's products are stages of their own, so its kernels find them stored.
+template <class Method>
+inline constexpr bool is_tensortru =
+    std::is_same_v<Method, tensortru::Fused<typename Method::Ring>>;
+
 template <class Method>
 Variant variant() {
   using R = Method::Ring;
-  if constexpr (is_stored<Method>) {
+  if constexpr (is_tensortru<Method>) {
     return tensortru::variant(R::form);
   } else if constexpr (std::is_same_v<Method, Tensor<R>>) {
     return {.method = "tensor", .precision = R::form.residue_bytes() == 1 ? "int8" : "int16"};
@@ -26,9 +29,9 @@ template <class Method>
 std::vector<Stage> polymul_stages(const Batch& batch) {
   const PolymulArgs args{batch.count, batch[field::matrix], batch[field::input],
                          batch[field::output]};
-  if constexpr (is_stored<Method>) {
-    constexpr auto passes = tensortru::Passes::full_by_small(Method::Ring::form);
-    return tensortru::product_stages(batch, passes, args.full, args.count, args.small, args.output);
+  if constexpr (is_tensortru<Method>) {
+    constexpr tensortru::Passes passes(Method::Ring::form, Operands::full_by_small);
+    return tensortru::product_stages(passes, args.full, args.count, args.small, args.output);
   } else {
     return {method_stage(hw::launch_by_warp<Polymul<Method>>("product", args))};
   }
@@ -43,7 +46,7 @@ void add_methods(Registry& registry, const std::string& name) {
   };
   add(Schoolbook<R>());
   add(Tensor<R>());
-  add(Stored<R>());
+  add(tensortru::Fused<R>());
 }
 
 }  // namespace pqbench::PQ_TARGET::ring

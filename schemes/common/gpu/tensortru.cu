@@ -1,63 +1,55 @@
 #include "schemes/common/gpu/tensortru.hpp"
 
-#include "kernels/product/tensortru/matrix.hpp"
+#include "kernels/product/tensortru/gemm.hpp"
 #include "runtime/launch.hpp"
 #include "schemes/lac/params.hpp"
 
 namespace pqbench::PQ_TARGET::tensortru {
 namespace {
 
-/// A warp for every 16 items is enough. A small batch may have one for every block of columns too.
-template <class Cores, unsigned row_tiles>
-StageKernel multiply_kernel(Mapping mapping, const MultiplyArgs& args) {
-  using K = Multiply<Cores, row_tiles>;
-  const size_t groups = divide_up(args.count, row_tiles * tile_rows);
+/// A group of warps for every 64 items and slab is enough. A small batch may have a block for each.
+template <class K>
+StageKernel gemm_kernel(Mapping mapping, const GemmArgs& args) {
+  const ProductForm& form = args.shared.form;
+  const size_t jobs = divide_up(args.count, group_rows) * K::slabs_of(form);
   Kernel kernel = hw::erase_type<K>();
-  kernel.traits.shared_per_warp = K::steps_of(args.form) * sizeof(Quads);
-  return {mapping, kernel, groups * row_tiles * warp_size,
-          groups * divide_up(args.form.n, block_size) * warp_size};
+  kernel.traits.shared_per_block = K::Matrix::bytes(K::depth_of(form));
+  return {mapping, kernel, jobs * K::group_threads, jobs * kernel.traits.default_block};
 }
 
-template <class Cores, unsigned row_tiles>
-Stage multiply_stage(const MultiplyArgs& args) {
-  Stage stage = method_stage(hw::launch<Multiply<Cores, row_tiles>>("product", 0, args));
-  stage.kernels = {multiply_kernel<Cores, row_tiles>(Mapping::coarse, args),
-                   multiply_kernel<Cores, 1>(Mapping::fine, args)};
+template <class Cores, bool is_dense, Tiling coarse, Tiling fine>
+Stage gemm_stage(const GemmArgs& args) {
+  using Coarse = Gemm<Cores, is_dense, coarse>;
+  Stage stage = method_stage(hw::launch<Coarse>("product", 0, args));
+  stage.kernels = {gemm_kernel<Coarse>(Mapping::coarse, args),
+                   gemm_kernel<Gemm<Cores, is_dense, fine>>(Mapping::fine, args)};
   return stage;
 }
 
-template <class Cores>
-const Strip* add_expansion(std::vector<Stage>& stages, const Batch& batch, const ProductForm& form,
-                           const Limb& limb, Items operand) {
-  const size_t blocks = divide_up(form.n, block_size) * divide_up(form.n, block_size);
-  auto* matrix =
-      reinterpret_cast<Strip*>(batch.allocate(1, blocks * Cores::steps_in_run * sizeof(Strip)));
-  stages.push_back(hw::launch_by_warp<Expand<Cores>>(
-      "expand-matrix", {blocks * column_tiles / 2, form, limb, operand.base, matrix}));
-  return matrix;
+/// The sums of four tiles take 128 registers, which leaves room for three groups. A dense matrix's
+/// three tiles fill Hopper's shared memory, and its narrow one fits Turing's.
+Stage choose_gemm(const GemmArgs& args) {
+  constexpr Tiling wide{.width = 64, .tiles = 4, .lead = 1, .groups = 2};
+  constexpr Tiling narrow{.width = 32, .tiles = 1, .lead = 4, .groups = 1};
+  constexpr Tiling wide_dense{.width = 64, .tiles = 3, .lead = 1, .groups = 3};
+  constexpr Tiling narrow_dense{.width = 32, .tiles = 1, .lead = 3, .groups = 1};
+  const ProductForm& form = args.shared.form;
+  if (form.structure == Structure::dense) {
+    return gemm_stage<Halves, true, wide_dense, narrow_dense>(args);
+  }
+  return form.q == lac::q ? gemm_stage<SignedBytes<lac::q>, false, wide, narrow>(args)
+                          : gemm_stage<Halves, false, wide, narrow>(args);
 }
 
 }  // namespace
 
-std::vector<Stage> product_stages(const Batch& batch, const Passes& passes, Items shared,
-                                  size_t count, Items each, Items output) {
-  using LacBytes = SignedBytes<lac::q>;
-  const ProductForm& form = passes.form();
-  const bool on_bytes = form.q == lac::q;
-  const auto expand = on_bytes ? add_expansion<LacBytes> : add_expansion<Halves>;
-  // Past n = 768, 64 items in FP16 would outgrow the 99 kB of shared memory that many GPUs have.
-  const auto multiply = on_bytes       ? multiply_stage<LacBytes, 4>
-                        : form.n > 768 ? multiply_stage<Halves, 2>
-                                       : multiply_stage<Halves, 4>;
+std::vector<Stage> product_stages(const Passes& passes, Items shared, size_t count, Items each,
+                                  Items output) {
   std::vector<Stage> stages;
-  const Strip* matrix = nullptr;
-  for (const auto* pass = passes.begin(); pass != passes.end(); ++pass) {
-    const bool adds = pass != passes.begin();
-    if (!adds || pass->shared != pass[-1].shared) {
-      matrix = expand(stages, batch, form, pass->shared, shared);
-    }
-    const Weight weight{pass->shared.shift + pass->each.shift, adds};
-    stages.push_back(multiply({count, form, matrix, pass->each, each, weight, output}));
+  for (unsigned i = 0; i < passes.shared_limbs(); ++i) {
+    const Limb limb = passes.shared_limb(i);
+    stages.push_back(choose_gemm(
+        {count, {passes.form(), limb, shared.base}, each, {limb.shift, i > 0}, output}));
   }
   return stages;
 }

@@ -9,8 +9,6 @@
 namespace pqbench::PQ_TARGET::lac {
 namespace {
 
-using tensortru::Passes;
-
 template <size_t set>
 struct Set {
   static constexpr Params params = pqbench::lac::parameter_sets[set];
@@ -22,7 +20,7 @@ struct Set {
     using Pipeline::Pipeline;
 
     static void add_to(Registry& registry, const Variant& variant) {
-      if constexpr (!ring::is_stored<Method>) {
+      if constexpr (!ring::is_tensortru<Method>) {
         registry.add(hw::backend, params.name, "keygen", variant, planner(&KemPipeline::keygen));
       }
       registry.add(hw::backend, params.name, "encaps", variant, planner(&KemPipeline::encaps));
@@ -37,7 +35,7 @@ struct Set {
       const Items e = batch_.scratch(n);
       sample_fixed(seeds.from(seed_bytes), sk, e);
       add_stage<NoisyProduct<Method>>(
-          "keygen", {count_, {sample_uniform(seeds), sk, {}}, e, pk.from(seed_bytes)});
+          "product-keygen", {count_, {sample_uniform(seeds), sk}, e, pk.from(seed_bytes)});
       copy(seeds, pk, seed_bytes);
       copy(pk, sk.from(n), params.pk_bytes());
     }
@@ -55,8 +53,8 @@ struct Set {
       const Items m = batch_.scratch(seed_bytes);
       const Items expected = batch_.scratch(params.ct_bytes());
       const Items rejection = batch_.scratch_for(sk, seed_bytes);
-      add_stage<Decrypt<Method>>("decrypt",
-                                 {count_, params, c1_by_secret(ct, sk), ct.from(n), codeword});
+      add_stage<Decrypt<Method>>("product-decrypt",
+                                 {count_, params, {sk, ct}, ct.from(n), codeword});
       add(StageKind::other, decode_stage({count_, codeword, m}));
       encrypt(sk.from(n), m, expected);
       hash("hash-key", {}, sk, n, rejection);
@@ -78,42 +76,14 @@ struct Set {
       const Items stream =
           expand("sample-narrow", seeds.from(2 * seed_bytes), params.noise_bytes());
       sample_fixed(seeds, r, e1);
-      add_stage<NoisyProduct<Method>>("c1", {count_, key_by(sample_uniform(pk), r), e1, ct});
+      add_stage<NoisyProduct<Method>>("product-c1", {count_, {sample_uniform(pk), r}, e1, ct});
       add_stage<CarryMessage<Method>>(
-          "c2", {count_, params, key_by(pk.from(seed_bytes), r), stream, codeword, ct.from(n)});
-    }
-
-    Factors key_by(Items key, Items r) {
-      Factors factors{key, r, {}};
-      if constexpr (ring::is_stored<Method>) {
-        factors.stored = multiply(Passes::full_by_small(params.ring()), key, r);
-      }
-      return factors;
-    }
-
-    Factors c1_by_secret(Items ct, Items s) {
-      Factors factors{ct, s, {}};
-      if constexpr (ring::is_stored<Method>) {
-        const Items aligned = batch_.scratch(n);
-        copy(ct, aligned, n);
-        factors.stored = multiply(Passes::small_by_full(params.ring()), s, aligned);
-      }
-      return factors;
-    }
-
-    Items multiply(const Passes& passes, Items shared, Items each) {
-      const Items product = batch_.scratch(n);
-      add(tensortru::product_stages(batch_, passes, shared, count_, each, product));
-      return product;
+          "product-c2", {count_, params, {pk.from(seed_bytes), r}, stream, codeword, ct.from(n)});
     }
 
     template <class K>
-    void add_stage(const std::string& name, const typename K::Args& args) {
-      if constexpr (ring::is_stored<Method>) {
-        add(StageKind::other, hw::launch_by_warp<K>(("pack-" + name).c_str(), args));
-      } else {
-        add_method_stage(hw::launch_by_warp<K>(("product-" + name).c_str(), args));
-      }
+    void add_stage(const char* name, const typename K::Args& args) {
+      add_method_stage(hw::launch_by_warp<K>(name, args));
     }
 
     template <class K = Expand>

@@ -15,10 +15,6 @@ struct Arithmetic : Formats<Method::Ring::n, sizeof(typename Method::Shared)> {
   using Poly = F::Poly;
   static constexpr size_t sk_h_offset = F::params.sk_h_offset();
 
-  static constexpr KernelTraits traits_holding(unsigned polys) {
-    return ring::product_traits<Method>(polys, sizeof(typename F::Staging));
-  }
-
   /// HRSS lifts m to (x - 1) b, where b = m / (x - 1) modulo 3 and Phi. With S the sum of m, and as
   /// n = 2 modulo 3, b[i] = -(m[0] + ... + m[i]) - (i + 1) S. Coefficients past n - 2 are zero.
   static PQ_DEVICE Poly lift(const Poly& m) {
@@ -49,7 +45,6 @@ struct EncryptArgs {
   Items r;
   Items m;
   Items ct;
-  Items stored;  ///< r h, for a method that stores it.
 };
 
 template <class Method>
@@ -57,22 +52,21 @@ struct Encrypt : Arithmetic<Method> {
   using F = Arithmetic<Method>;
   using R = F::R;
   using Args = EncryptArgs;
-  static constexpr KernelTraits traits = F::traits_holding(1);
+  using Products = ring::KeyProducts<Method, Operands::full_by_small>;
+  static constexpr KernelTraits traits = Products::traits(1, sizeof(typename F::Staging));
 
   static Writes writes(const Args& args) { return {args.ct}; }
 
   static PQ_DEVICE void run(const Args& args) {
-    hw::for_each_by_warp(args.count, [&](size_t index) {
-      const auto m = R::load(hw::item<int8_t>(args.m, index));
-      typename R::Poly mask;
-      if constexpr (ring::is_stored<Method>) {
-        mask = R::load(hw::item<uint16_t>(args.stored, index));
-      } else {
-        const auto r = R::load(hw::item<int8_t>(args.r, index));
-        mask = Method::wide(F::unpack_sum_zero(args.pk, index), r);
-      }
-      F::pack(map(mask, F::lift(m), [](uint32_t x, uint32_t y) { return x + y; }), args.ct, index);
-    });
+    Products::for_each(
+        args.count, traits.shared_per_warp, [&](const Products& products, size_t index) {
+          const auto m = R::load(hw::item<int8_t>(args.m, index));
+          const auto mask = products.template multiply<Operands::full_by_small>(
+              [&] { return F::unpack_sum_zero(args.pk, index); },
+              R::load(hw::item<int8_t>(args.r, index)));
+          F::pack(map(mask, F::lift(m), [](uint32_t x, uint32_t y) { return x + y; }), args.ct,
+                  index);
+        });
   }
 };
 
@@ -133,76 +127,29 @@ struct Decrypt : DecryptionSteps<Method> {
   using F = DecryptionSteps<Method>;
   using Poly = F::Poly;
   using Args = DecryptArgs;
-  static constexpr KernelTraits traits = F::traits_holding(3);
+  using Products = ring::KeyProducts<Method, Operands::small_by_full, Operands::ternary_by_digits,
+                                     Operands::full_by_full>;
+  static constexpr KernelTraits traits = Products::traits(3, sizeof(typename F::Staging));
 
   static Writes writes(const Args& args) { return {args.message, args.status}; }
 
   static PQ_DEVICE void run(const Args& args) {
-    hw::for_each_by_warp(args.count, [&](size_t index) {
-      hw::prefetched_item<F::sk_h_offset + F::packed_bytes>(args.sk, index);
-      const Poly c = F::unpack_sum_zero(args.ct, index);
-      const Poly a = map(Method::wide(c, F::unpack_ternary(args.sk, index)),
-                         [](int32_t x) { return digit_of(F::centred(x)); });
-      const Poly m =
-          F::message(Method::narrow(a, F::unpack_ternary(args.sk.from(F::ternary_bytes), index)));
-      const Poly h_inverse = F::unpack(args.sk.from(F::sk_h_offset), index);
-      F::finish(args, index, m, Method::full(F::mask(c, m), h_inverse));
-    });
-  }
-};
-
-/// TensorTRU's products are stages of their own. These come before and between them.
-enum class Step : uint8_t { unpack_sum_zero, unpack_secret_key, reduce, unmask, finish };
-
-struct StepArgs {
-  size_t count;
-  Step step;
-  DecryptArgs strings;  ///< Its ct is h, for encryption.
-  /// Padded arrays: the last product, and the operands of the next. The secret key has two small.
-  Items product;
-  Items full;
-  Items small;
-};
-
-template <unsigned n>
-struct BetweenProducts : DecryptionSteps<ring::Stored<Ring<n>>> {
-  using F = DecryptionSteps<ring::Stored<Ring<n>>>;
-  using R = F::R;
-  using Args = StepArgs;
-  static constexpr KernelTraits traits = F::traits_holding(0);
-
-  static Writes writes(const Args& args) {
-    return args.step == Step::finish ? Writes{args.strings.message, args.strings.status}
-                                     : Writes{args.full, args.small};
-  }
-
-  static PQ_DEVICE void run(const Args& args) {
-    hw::for_each_by_warp(args.count, [&](size_t index) {
-      const auto product = [&] { return R::load(hw::item<int16_t>(args.product, index)); };
-      auto* full = hw::item<uint16_t>(args.full, index);
-      auto* small = hw::item<int8_t>(args.small, index);
-      switch (args.step) {
-        case Step::unpack_sum_zero:
-          return R::store(F::unpack_sum_zero(args.strings.ct, index), full);
-        case Step::unpack_secret_key:
-          PQ_UNROLL_BY(1)
-          for (unsigned i = 0; i < 2; ++i) {
-            R::store(F::unpack_ternary(args.strings.sk.from(i * F::ternary_bytes), index),
-                     small + i * R::padded);
-          }
-          return R::store(F::unpack(args.strings.sk.from(F::sk_h_offset), index), full);
-        case Step::reduce:
-          return R::store(map(product(), [](int32_t x) { return ternary_of(F::centred(x)); }),
-                          small);
-        case Step::unmask: {
-          const auto m = F::message(product());
-          R::store(m, small);
-          return R::store(F::mask(R::load(full), m), full);
-        }
-        case Step::finish:
-          return F::finish(args.strings, index, R::load(small), product());
-      }
-    });
+    Products::for_each(
+        args.count, traits.shared_per_warp, [&](const Products& products, size_t index) {
+          const auto f = [&] { return F::unpack_ternary(args.sk, index); };
+          const auto f_inverse = [&] {
+            return F::unpack_ternary(args.sk.from(F::ternary_bytes), index);
+          };
+          const auto h_inverse = [&] { return F::unpack(args.sk.from(F::sk_h_offset), index); };
+          hw::prefetched_item<F::sk_h_offset + F::packed_bytes>(args.sk, index);
+          const Poly c = F::unpack_sum_zero(args.ct, index);
+          const Poly a = map(products.template multiply<Operands::small_by_full>(f, c),
+                             [](int32_t x) { return digit_of(F::centred(x)); });
+          const Poly m =
+              F::message(products.template multiply<Operands::ternary_by_digits>(f_inverse, a));
+          F::finish(args, index, m,
+                    products.template multiply<Operands::full_by_full>(h_inverse, F::mask(c, m)));
+        });
   }
 };
 

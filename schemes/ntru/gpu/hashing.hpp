@@ -1,25 +1,37 @@
-// NTRU's shared secret: SHA3-256 of strings of any length and alignment. A thread holds an item.
+// NTRU's shared secret: SHA3-256 of strings of any length and alignment.
 #pragma once
 
 #include "kernels/codec/bit_string.hpp"
 #include "kernels/codec/select.hpp"
 #include "kernels/hash/sponge_thread.hpp"
+#include "kernels/hash/sponge_warp.hpp"
 
 namespace pqbench::PQ_TARGET::ntru {
 
+struct SecretArgs {
+  size_t count;
+  Items prefix;  ///< 32 bytes, or absent.
+  Items body;
+  unsigned body_bytes;
+  Items secret;
+  /// If present, a secret byte: the digest replaces the secret only where it is 1.
+  Items replaces;
+};
+
+/// Word i of an item's digest.
+PQ_DEVICE void store_secret(const SecretArgs& args, size_t index, unsigned i, keccak::Word digest) {
+  auto& secret = hw::item<keccak::Word>(args.secret, index)[i];
+  const bool selects = args.replaces.base != nullptr;
+  const Verdict verdict(selects ? *hw::item<uint8_t>(args.replaces, index) : 1);
+  const auto [old_low, old_high] = (selects ? secret : keccak::Word{}).word;
+  secret = {verdict.select(old_low, digest.word[0]), verdict.select(old_high, digest.word[1])};
+}
+
+/// A thread holds an item.
 struct DeriveSecret {
   static constexpr KernelTraits traits{.default_block = 128, .max_block = 512, .unit = Unit::alu};
   using Sponge = keccak::ThreadSponge<keccak::Sha3_256>;
-
-  struct Args {
-    size_t count;
-    Items prefix;  ///< 32 bytes, or absent.
-    Items body;
-    unsigned body_bytes;
-    Items secret;
-    /// If present, a secret byte: the digest replaces the secret only where it is 1.
-    Items replaces;
-  };
+  using Args = SecretArgs;
 
   static Writes writes(const Args& args) { return {args.secret}; }
 
@@ -56,16 +68,36 @@ struct DeriveSecret {
 
   static PQ_DEVICE void run(const Args& args) {
     Sponge::for_each(args.count, 1, [&](Sponge& sponge, unsigned /*stream*/) {
-      const size_t index = sponge.index;
-      absorb(sponge, args, index);
-      auto* secret = hw::item<keccak::Word>(args.secret, index);
-      const bool selects = args.replaces.base != nullptr;
-      const Verdict verdict(selects ? *hw::item<uint8_t>(args.replaces, index) : 1);
+      absorb(sponge, args, sponge.index);
       PQ_UNROLL
       for (unsigned i = 0; i < keccak::seed_words; ++i) {
-        const auto [old_low, old_high] = (selects ? secret[i] : keccak::Word{}).word;
-        const auto [low, high] = sponge.state[i].word;
-        secret[i] = {verdict.select(old_low, low), verdict.select(old_high, high)};
+        store_secret(args, sponge.index, i, sponge.state[i]);
+      }
+    });
+  }
+};
+
+struct DeriveSecretByWarp {
+  using Sponge = keccak::WarpSponge<keccak::Sha3_256>;
+  using Args = SecretArgs;
+  static constexpr KernelTraits traits = Sponge::traits;
+
+  static PQ_DEVICE void run(const Args& args) {
+    const unsigned before = args.prefix.base != nullptr ? keccak::seed_words : 0;
+    const unsigned words = before + args.body_bytes / 8;
+    const unsigned spare = args.body_bytes % 8;
+    Sponge::for_each(args.count, 1, [&](Sponge& sponge, unsigned /*stream*/) {
+      const auto word = [&](unsigned i) {
+        const BitString string(i < before ? args.prefix : args.body, sponge.index);
+        const unsigned bytes = i < before ? 8 * before : args.body_bytes;
+        const unsigned at = 2 * (i < before ? i : i - before);
+        return keccak::Word{string.word(at, bytes), string.word(at + 1, bytes)};
+      };
+      const auto [low, high] = word(words).word;
+      const uint64_t last_bytes = (uint64_t{high} << 32 | low) & ((uint64_t{1} << 8 * spare) - 1);
+      sponge.absorb_words(words, keccak::Sha3_256::ending(last_bytes, spare), word);
+      if (hw::lane() < keccak::seed_words) {
+        store_secret(args, sponge.index, hw::lane(), sponge.state.word);
       }
     });
   }

@@ -37,7 +37,8 @@ struct Keygen : Arithmetic<Method> {
   using R = F::R;
   using Poly = F::Poly;
   using Args = KeygenArgs;
-  static constexpr KernelTraits traits = F::traits_holding(4);
+  static constexpr KernelTraits traits =
+      ring::product_traits<Method>(4, sizeof(typename F::Staging));
 
   template <int p>
   static PQ_DEVICE Poly residues(const Poly& poly) {

@@ -11,7 +11,15 @@
 namespace pqbench::PQ_TARGET::ntru {
 
 namespace inner = pqbench::ntru::inner;
-using tensortru::Passes;
+
+inline Stage derive_secret(const char* name, const SecretArgs& args) {
+  Stage stage = hw::launch<DeriveSecret>(name, args.count, args);
+  stage.kernels.front().mapping = Mapping::thread;
+  stage.kernels.push_back(
+      {Mapping::warp, hw::erase_type<DeriveSecretByWarp>(), args.count * warp_size});
+  stage.depth = keccak::Sha3_256::permutations(key_bytes + args.body_bytes, key_bytes);
+  return stage;
+}
 
 template <class Method>
 class KemPipeline : public Pipeline {
@@ -27,7 +35,7 @@ class KemPipeline : public Pipeline {
     const auto add = [&](const char* op, void (KemPipeline::*add_stages)()) {
       registry.add(hw::backend, params.name, op, variant, planner(add_stages));
     };
-    if constexpr (!ring::is_stored<Method>) {
+    if constexpr (!ring::is_tensortru<Method>) {
       add("keygen", &KemPipeline::keygen);
     }
     add("encaps", &KemPipeline::encaps);
@@ -74,55 +82,18 @@ class KemPipeline : public Pipeline {
   }
 
   void encrypt(Items r, Items m) {
-    const Items pk = batch_[field::pk];
-    EncryptArgs args{count_, pk, r, m, batch_[field::ct], {}};
-    if constexpr (ring::is_stored<Method>) {
-      const Items h = batch_.scratch_for(pk, 2 * R::padded);
-      args.stored = batch_.scratch(2 * R::padded);
-      add_step("unpack-key", {1, Step::unpack_sum_zero, {1, {}, pk, {}, {}}, {}, h, {}});
-      multiply(Passes::full_by_small(R::form), h, r, args.stored);
-      add(StageKind::other, hw::launch_by_warp<Encrypt<Method>>("pack", args));
-    } else {
-      add_method_stage(hw::launch_by_warp<Encrypt<Method>>("product-encrypt", args));
-    }
+    add_method_stage(hw::launch_by_warp<Encrypt<Method>>(
+        "product-encrypt", {count_, batch_[field::pk], r, m, batch_[field::ct]}));
   }
 
   void decrypt(Items message, Items status) {
-    const DecryptArgs args{count_, batch_[field::sk], batch_[field::ct], message, status};
-    if constexpr (ring::is_stored<Method>) {
-      const Items f_and_inverse = batch_.scratch_for(args.sk, 2 * R::padded);
-      const Items h_inverse = batch_.scratch_for(args.sk, 2 * R::padded);
-      const Items product = batch_.scratch(2 * R::padded);
-      const Items full = batch_.scratch(2 * R::padded);
-      const Items small = batch_.scratch(R::padded);
-      const auto step = [&](const char* name, Step which) {
-        add_step(name, {count_, which, args, product, full, small});
-      };
-      add_step("unpack-key", {1, Step::unpack_secret_key, args, {}, h_inverse, f_and_inverse});
-      step("unpack", Step::unpack_sum_zero);
-      multiply(Passes::small_by_full(R::form), f_and_inverse, full, product);
-      step("reduce", Step::reduce);
-      multiply(Passes::ternary_by_ternary(R::form), f_and_inverse.from(R::padded), small, product);
-      step("reduce", Step::unmask);
-      multiply(Passes::full_by_full(R::form), h_inverse, full, product);
-      step("pack", Step::finish);
-    } else {
-      add_method_stage(hw::launch_by_warp<Decrypt<Method>>("product-decrypt", args));
-    }
+    add_method_stage(hw::launch_by_warp<Decrypt<Method>>(
+        "product-decrypt", {count_, batch_[field::sk], batch_[field::ct], message, status}));
   }
 
   void hash(const char* name, Items prefix, Items body, unsigned bytes, Items replaces) {
     add(StageKind::hash,
-        hw::launch<DeriveSecret>(name, count_,
-                                 {count_, prefix, body, bytes, batch_[field::ss], replaces}));
-  }
-
-  void multiply(const Passes& passes, Items shared, Items each, Items product) {
-    add(tensortru::product_stages(batch_, passes, shared, count_, each, product));
-  }
-
-  void add_step(const char* name, const StepArgs& args) {
-    add(StageKind::other, hw::launch_by_warp<BetweenProducts<R::n>>(name, args));
+        derive_secret(name, {count_, prefix, body, bytes, batch_[field::ss], replaces}));
   }
 };
 

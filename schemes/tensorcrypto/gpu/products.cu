@@ -12,29 +12,38 @@ using namespace pqbench::tensorcrypto;
 dense::SchoolbookArgs as_vectors(const Dense& dense, const Batch& batch) {
   const ProductForm form = dense.form();
   return {batch.count * dense.vectors,
-          form,
           {batch[field::matrix].base, form.full_bytes()},
           {batch[field::input].base, form.padded()},
           {batch[field::output].base, form.full_bytes()}};
+}
+
+template <unsigned n>
+Stage schoolbook_stage(const dense::SchoolbookArgs& args) {
+  using Coarse = dense::Schoolbook<n, q, 8, 8>;
+  using Fine = dense::Schoolbook<n, q, 2, 16>;
+  const size_t fine_threads = Fine::warps(args.count) * warp_size;
+  Stage stage = method_stage(hw::launch<Coarse>("product", 0, args));
+  stage.kernels = {
+      {Mapping::coarse, hw::erase_type<Coarse>(), Coarse::warps(args.count) * warp_size},
+      {Mapping::fine, hw::erase_type<Fine>(), fine_threads, fine_threads}};
+  return stage;
 }
 
 template <size_t index>
 void add_dense(Registry& registry) {
   static constexpr Dense dense = dense_products[index];
   registry.add(hw::backend, dense.name, "matmul", {.method = "schoolbook", .precision = "int32"},
-               [](const Batch& batch) -> std::vector<Stage> {
-                 using K = dense::Schoolbook<divide_up(dense.n, ring::tile_size)>;
-                 const auto args = as_vectors(dense, batch);
-                 return {method_stage(
-                     hw::launch<K>("product", divide_up(args.count, K::group) * warp_size, args))};
+               [](const Batch& batch) {
+                 return std::vector{schoolbook_stage<dense.n>(as_vectors(dense, batch))};
                });
-  registry.add(
-      hw::backend, dense.name, "matmul", tensortru::variant(dense.form()), [](const Batch& batch) {
-        constexpr auto passes = tensortru::Passes::full_by_small(dense.form(), Dense::secret_bound);
-        const auto args = as_vectors(dense, batch);
-        return tensortru::product_stages(batch, passes, args.matrix, args.count, args.vectors,
-                                         args.output);
-      });
+  registry.add(hw::backend, dense.name, "matmul", tensortru::variant(dense.form()),
+               [](const Batch& batch) {
+                 constexpr tensortru::Passes passes(dense.form(), Operands::full_by_small,
+                                                    Dense::secret_bound);
+                 const auto args = as_vectors(dense, batch);
+                 return tensortru::product_stages(passes, args.matrix, args.count, args.vectors,
+                                                  args.output);
+               });
 }
 
 template <size_t... cyclic, size_t... dense>

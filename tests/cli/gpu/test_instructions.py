@@ -36,7 +36,12 @@ def listings():
 
 @pytest.fixture(scope="module")
 def opcodes(listings):
-    return {kernel: set(listing) for kernel, listing in listings.items()}
+    """`wgmma` counts as the `mma.sync` that other generations have in its place."""
+    portable = {"HGMMA": "HMMA", "IGMMA": "IMMA"}
+    return {
+        kernel: {portable.get(name, name) for name in listing}
+        for kernel, listing in listings.items()
+    }
 
 
 @pytest.mark.parametrize(
@@ -53,8 +58,12 @@ def opcodes(listings):
         ("6Tensor", {"IMMA"}),
         ("4Dp2a", {"IDP.2A"}),
         ("(saber|frodo|ring|dense).*10Schoolbook", set()),
-        ("8Multiply.*6Halves", {"HMMA"}),
-        ("8Multiply.*11SignedBytes", {"IMMA"}),
+        ("10Dp2aPacked", {"IDP.2A"}),
+        ("11MatvecChain", set()),
+        ("4Gemm.*6Halves", {"HMMA"}),
+        ("4Gemm.*11SignedBytes", {"IMMA"}),
+        ("ntru.*5Fused", {"HMMA"}),
+        ("lac.*5Fused", {"IMMA"}),
     ],
 )
 def test_only_their_own_methods_hold_tensor_and_dot_product_instructions(opcodes, name, expected):
@@ -66,6 +75,13 @@ def test_only_their_own_methods_hold_tensor_and_dot_product_instructions(opcodes
     }
     assert kernels
     assert kernels == dict.fromkeys(kernels, expected)
+
+
+def test_hoppers_gemm_kernels_use_wgmma_alone(listings):
+    if re.findall(r"sm_(\d+)", machine()["build"]["architectures"]) != ["90"]:
+        pytest.skip("only code for sm_90 has wgmma")
+    used = {name for kernel in listings if "4Gemm" in kernel for name in listings[kernel]}
+    assert {name for name in used if name.endswith("MMA")} == {"HGMMA", "IGMMA"}
 
 
 def test_the_3_phase_transform_alone_needs_no_shared_memory(opcodes):

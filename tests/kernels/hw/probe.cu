@@ -1,6 +1,8 @@
 #include <bit>
 
 #include "kernels/hw/float_pipe.hpp"
+#include "kernels/hw/halves.hpp"
+#include "kernels/hw/wgmma.hpp"
 #include "kernels/hw/wmma.hpp"
 #include "runtime/launch.hpp"
 #include "tests/kernels/hw/probe.hpp"
@@ -12,7 +14,7 @@ struct Probe {
   struct alignas(32) Shared {
     std::array<int32_t, 256> sums;
   };
-  static constexpr KernelTraits traits{.shared_per_warp = sizeof(Shared)};
+  static constexpr KernelTraits traits{.max_block = 128, .shared_per_warp = sizeof(Shared)};
   using Args = ProbeArgs;
   using Result = hw::Fragment<ProbeArgs::output_words>;
 
@@ -56,6 +58,24 @@ struct Probe {
     rows[hw::lane()] = {x[0], x[1], x[2], x[3]};
     hw::sync_warp();
     return hw::load_columns(&rows[x[4] % warp_size]);
+  }
+
+  /// Each thread gives a row of a core. The two halves along k overlap, as for a cyclic matrix.
+  template <class Sums, unsigned tiles>
+  static PQ_DEVICE Result through_wgmma(hw::Fragment<4> left, hw::Words<4> row) {
+    auto* cores = reinterpret_cast<hw::wgmma::Core*>(hw::shared_memory());
+    cores[hw::thread_index() / 8][hw::thread_index() % 8] = row;
+    hw::wgmma::publish_cores();
+    hw::sync_block();
+    hw::wgmma::Strip<Sums, tiles> sums;
+    sums.fill({1, 2, 3, 4});
+    hw::wgmma::together(sums, left, [&] { hw::wgmma::add_product<3>(sums, left, cores + 1); });
+    Result folded{0, 0, 0, 0};
+    PQ_UNROLL
+    for (unsigned i = 0; i < 4 * tiles; ++i) {
+      folded[i % 4] = 31 * folded[i % 4] + static_cast<int32_t>(sums[i / 4][i % 4]);
+    }
+    return folded;
   }
 
   static PQ_DEVICE Result apply(unsigned primitive, const uint32_t* x) {
@@ -108,6 +128,14 @@ struct Probe {
         return through_columns(x);
       case 19:
         return padded(hw::from_own_half(x[0], 0), hw::from_own_half(x[1], 11));
+      case 20:
+        return padded(hw::halves_of_bytes(x[0])[0], hw::halves_of_bytes(x[0])[1]);
+      case 21:
+        return through_wgmma<hw::IntSums, 8>({x[0], x[1], x[2], x[3]}, {x[4], x[5], x[6], x[7]});
+      case 22:
+        return through_wgmma<hw::FloatSums, 4>(
+            {halves(x[0]), halves(x[1]), halves(x[2]), halves(x[3])},
+            {halves(x[4]), halves(x[5]), halves(x[6]), halves(x[7])});
       default:
         return padded(hw::dp2a<0>(x[0], x[1], sums[0]), hw::dp2a<1>(x[0], x[1], sums[1]),
                       hw::dp4a(x[0], x[1], x[2]));

@@ -62,12 +62,11 @@ TEST_CASE("TensorTRU cuts into limbs just the products that FP16 or FP32 would r
   using tensortru::Limb;
   using tensortru::Passes;
   constexpr ProductForm hps509 = parameter_sets[0].ring();
-  const auto count = [](const Passes& passes) { return passes.end() - passes.begin(); };
   CHECK_FALSE(is_exact(hps509, Limb::whole(hps509.q), Limb::whole(hps509.q)));
-  CHECK(count(Passes::full_by_full(hps509)) == 3);
-  CHECK(count(Passes::full_by_small(hps509)) == 1);
-  CHECK(count(Passes::full_by_small(parameter_sets[2].ring())) == 1);
-  CHECK(count(Passes::full_by_small(parameter_sets[3].ring())) == 2);
+  STATIC_CHECK(Passes(hps509, Operands::full_by_full).count() == 3);
+  STATIC_CHECK(Passes(hps509, Operands::full_by_small).count() == 1);
+  STATIC_CHECK(Passes(parameter_sets[2].ring(), Operands::full_by_small).count() == 1);
+  STATIC_CHECK(Passes(parameter_sets[3].ring(), Operands::full_by_small).count() == 2);
 }
 
 }  // namespace
