@@ -2,7 +2,10 @@
 
 #include <bit>
 
+#include "base/errors.hpp"
 #include "kernels/hash/keccak_sliced.hpp"
+#include "kernels/hw/wgmma.hpp"
+#include "runtime/cuda/handles.hpp"
 #include "runtime/launch.hpp"
 
 namespace pqbench::gpu {
@@ -95,6 +98,44 @@ struct Products {
   }
 };
 
+/// Tiles of 64 columns, the widest that `add_product` takes.
+template <class Sums>
+struct GroupProducts {
+  static constexpr unsigned tiles = 8;
+  static constexpr unsigned chains = 2;
+  static constexpr unsigned links = 8;
+  using Cores = std::array<hw::wgmma::Core, 2 * tiles>;
+  static constexpr KernelTraits traits{.max_block = 512,
+                                       .block_multiple = hw::wgmma::group_threads,
+                                       .shared_per_block = sizeof(Cores)};
+  static constexpr double work_in_step =
+      chains * links * tiles * (std::is_same_v<Sums, hw::IntSums> ? 128 : 64);
+  using Args = BusyArgs;
+
+  static PQ_DEVICE void run(const Args& args) {
+    const uint32_t x = hw::thread_index();
+    auto& cores = hw::block_shared<Cores>(0);
+    cores[x / 8 % cores.size()][x % 8] = {x, x, x, x};
+    hw::wgmma::publish_cores();
+    hw::sync_block();
+    std::array<hw::wgmma::Strip<Sums, tiles>, chains> sums{};
+    hw::Fragment<4> left{x, x, x, x};
+    PQ_UNROLL_BY(1)
+    for (unsigned step = 0; step < args.steps; ++step) {
+      hw::wgmma::together(sums, left, [&] {
+        PQ_UNROLL
+        for (unsigned i = 0; i < chains * links; ++i) {
+          hw::wgmma::add_product<tiles>(sums[i % chains], left, cores.data());
+        }
+      });
+    }
+    args.sink[hw::grid_thread()] = static_cast<uint32_t>(sums[0][0][0] + sums[1][0][0]);
+  }
+};
+
+/// Its value comes with the code that the driver loads, which may be portable PTX.
+__device__ bool loaded_code_has_wgmma = hw::wgmma::is_native;
+
 struct CopyWords {
   static constexpr KernelTraits traits{.default_block = 256};
 
@@ -138,6 +179,16 @@ std::vector<Load> busy_loads(Unit unit) {
     default:
       return {gpu::load_of<gpu::Products<Unit::fp16_tensor>, 96>()};
   }
+}
+
+std::vector<Load> wgmma_loads(Unit unit) {
+  bool has_wgmma = false;
+  cuda::check(cudaMemcpyFromSymbol(&has_wgmma, gpu::loaded_code_has_wgmma, sizeof has_wgmma));
+  if (!has_wgmma) {
+    throw Unsupported("only code for sm_90a has wgmma");
+  }
+  return {unit == Unit::int8_tensor ? gpu::load_of<gpu::GroupProducts<gpu::hw::IntSums>, 128>()
+                                    : gpu::load_of<gpu::GroupProducts<gpu::hw::FloatSums>, 128>()};
 }
 
 Stage copy_stage(size_t count, Items from, Items to) {

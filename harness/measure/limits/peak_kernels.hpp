@@ -14,6 +14,9 @@ struct Load {
 /// `sink`, so that its work counts for something.
 std::vector<Load> busy_loads(Unit unit);
 
+/// The same for a tensor unit by `wgmma`. Throws Unsupported on a GPU or a build without it.
+std::vector<Load> wgmma_loads(Unit unit);
+
 /// Both ends hold `count` items of 16 bytes.
 Stage copy_stage(size_t count, Items from, Items to);
 

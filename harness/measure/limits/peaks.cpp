@@ -11,7 +11,7 @@
 
 namespace pqbench {
 
-const std::array<PeakField, 9> peak_fields{{
+const std::array<PeakField, 11> peak_fields{{
     {"keccak_permutations_per_s", "Keccak-f[1600]", "permutations/s", &Peaks::keccak},
     {"memory_bytes_per_s", "Device memory, read and written", "bytes/s", &Peaks::memory},
     {"read_bytes_per_s", "Device memory, rated for reads", "bytes/s", &Peaks::read},
@@ -22,6 +22,8 @@ const std::array<PeakField, 9> peak_fields{{
     {"dp2a_multiply_adds_per_s", "DP2A", "multiply-adds/s", &Peaks::dp2a},
     {"int8_tensor_multiply_adds_per_s", "int8 mma.sync", "multiply-adds/s", &Peaks::int8_tensor},
     {"fp16_tensor_multiply_adds_per_s", "FP16 mma.sync", "multiply-adds/s", &Peaks::fp16_tensor},
+    {"int8_tensor_wgmma_multiply_adds_per_s", "int8 wgmma", "multiply-adds/s", &Peaks::int8_wgmma},
+    {"fp16_tensor_wgmma_multiply_adds_per_s", "FP16 wgmma", "multiply-adds/s", &Peaks::fp16_wgmma},
 }};
 
 namespace {
@@ -41,11 +43,11 @@ class PeakMeter {
  public:
   explicit PeakMeter(Device& gpu) : gpu_(gpu), timer_(make_gpu_timer(gpu)) {}
 
-  double unit_rate(Unit unit) {
+  double unit_rate(const std::vector<Load>& loads) {
     // Whole waves, whether an SM holds 384 threads of the kernel or 1,024, 1,536 or 2,048.
     const size_t threads = size_t{6144} * gpu_.executor().properties().sm_count;
     double best = 0;
-    for (const Load& load : busy_loads(unit)) {
+    for (const Load& load : loads) {
       best = std::max(best,
                       rate(threads, sizeof(uint32_t), load.work_in_thread, [&](const Batch& batch) {
                         return std::vector{load.make_stage(batch.count, batch[field::output])};
@@ -145,9 +147,9 @@ Demand arithmetic(const Peaks& peaks, const Implementation& implementation) {
     case Unit::dp2a:
       return {"dp2a", peaks.dp2a, multiply_adds};
     case Unit::fp16_tensor:
-      return {"tensor", peaks.fp16_tensor, multiply_adds};
+      return {"tensor", std::max(peaks.fp16_tensor, peaks.fp16_wgmma), multiply_adds};
     case Unit::int8_tensor:  // It takes a 16-bit operand as two bytes.
-      return {"tensor", peaks.int8_tensor,
+      return {"tensor", std::max(peaks.int8_tensor, peaks.int8_wgmma),
               multiply_adds * (implementation.variant.precision == "int16" ? 2 : 1)};
     default:
       return {};
@@ -164,8 +166,12 @@ Peaks measure_peaks(Device& gpu) {
                                    {Unit::dp2a, &peaks.dp2a},
                                    {Unit::int8_tensor, &peaks.int8_tensor},
                                    {Unit::fp16_tensor, &peaks.fp16_tensor}}) {
-    where_supported([&] { *rate = meter.unit_rate(unit); });
+    where_supported([&] { *rate = meter.unit_rate(busy_loads(unit)); });
   }
+  where_supported([&] {
+    peaks.int8_wgmma = meter.unit_rate(wgmma_loads(Unit::int8_tensor));
+    peaks.fp16_wgmma = meter.unit_rate(wgmma_loads(Unit::fp16_tensor));
+  });
   where_supported([&] { peaks.memory = meter.memory_rate(); });
   peaks.read = rated_memory_rate();
   where_supported([&] { meter.measure_copies(peaks); });

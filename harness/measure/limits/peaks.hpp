@@ -21,6 +21,8 @@ struct Peaks {
   std::optional<double> dp2a;
   std::optional<double> int8_tensor;
   std::optional<double> fp16_tensor;
+  std::optional<double> int8_wgmma;
+  std::optional<double> fp16_wgmma;
 };
 
 struct PeakField {
@@ -30,7 +32,7 @@ struct PeakField {
   std::optional<double> Peaks::* rate;
 };
 
-extern const std::array<PeakField, 9> peak_fields;
+extern const std::array<PeakField, 11> peak_fields;
 
 /// Takes about half a second.
 Peaks measure_peaks(Device& gpu);

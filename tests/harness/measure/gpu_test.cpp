@@ -71,7 +71,8 @@ TEST_CASE("the limit is set by the peak that an item meets first", "[gpu]") {
                     .int32 = 16e12,
                     .dp2a = 32e12,
                     .int8_tensor = 600e12,
-                    .fp16_tensor = 300e12};
+                    .fp16_tensor = 300e12,
+                    .fp16_wgmma = 450e12};
   const auto check = [&](const Flags& flags, bool warm, const char* bound, double ops_per_s) {
     const auto selected =
         expand(make_request(std::nullopt, flags), Backend::cuda, Omitted::defaults);
@@ -101,7 +102,7 @@ TEST_CASE("the limit is set by the peak that an item meets first", "[gpu]") {
   check(matvec("tensor"), false, "memory", 1 / (2 * 3 * 512 / 3e12 + (6 * 512 + 3 * 256) / 3.2e12));
   check(matvec("tensor"), true, "tensor", 600e12 / (2 * products));
   check({{"scheme", "cyclic-1024"}, {"method", "tensortru"}}, false, "tensor",
-        300e12 / (1024 * 1024));
+        450e12 / (1024 * 1024));
 }
 
 }  // namespace
