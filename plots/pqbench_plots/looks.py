@@ -6,6 +6,11 @@ from collections.abc import Mapping
 from itertools import cycle
 from typing import NamedTuple
 
+REDUCTIONS = ("plantard", "k2red", "barrett", "montgomery", "shoup", "kred", "kred-2x")
+STRUCTURES = (
+    "schoolbook-cached",
+    *(f"kybermat-{form}{sharing}" for sharing in ("", "-unshared") for form in ("2", "2t", "4")),
+)
 #: Okabe and Ito's colours, then Tol's. Colour-blind readers can tell one family's methods apart.
 COLOUR_OF_METHOD = {
     "butterfly": "#0072B2",
@@ -24,6 +29,11 @@ COLOUR_OF_METHOD = {
 }
 #: For the series that stand for something else, such as a GPU.
 COLOURS = [*list(COLOUR_OF_METHOD.values())[:6], "#000000", *list(COLOUR_OF_METHOD.values())[6:]]
+#: `reduce` and `matvec` have no method, so their reductions and structures take the colours.
+COLOUR_OF_OPTION = {
+    **dict(zip(REDUCTIONS, COLOURS, strict=False)),
+    **dict(zip(STRUCTURES, COLOURS, strict=False)),
+}
 #: A plug-in's colours are no method's.
 PLUG_IN_COLOURS = ["#661100", "#6699CC", "#AA7744", "#225555", "#EE3377"]
 MARKERS = "osD^vPX<>p"
@@ -56,4 +66,4 @@ def looks_of(methods: Mapping[str, str | None]) -> dict[str, Look]:
 def colour_of(method: str) -> str:
     """It follows from the name alone, and so is the same in every figure."""
     own = PLUG_IN_COLOURS[zlib.crc32(method.encode()) % len(PLUG_IN_COLOURS)]
-    return COLOUR_OF_METHOD.get(method, own)
+    return (COLOUR_OF_METHOD | COLOUR_OF_OPTION).get(method, own)

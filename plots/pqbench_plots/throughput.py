@@ -69,5 +69,6 @@ def curves(rows: list[Row]) -> list[Series]:
         for names, alike in grouped(variants, partial(Row.names, axes=axes)).items():
             label = join(method, names, "(CPU)" if on_cpu else None) or OWN_IMPLEMENTATION
             points = [Point(row.batch, row.rate, (row,)) for row in fastest_by_batch(alike)]
-            series.append(Series(label, points, is_aside=on_cpu, method=method))
+            coloured_by = method or alike[0].names(("reduction", "matvec"))
+            series.append(Series(label, points, is_aside=on_cpu, method=coloured_by))
     return series

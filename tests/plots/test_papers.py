@@ -7,7 +7,7 @@ import pytest
 from pqbench_plots.papers import PAPERS, exhibits
 from pqbench_plots.papers.published import Published, published_tables
 from pqbench_plots.scales import RATE
-from pqbench_plots.table import Number
+from pqbench_plots.table import DASH, TIMES, Number
 
 from . import ROOT
 from .made_up import cpu_row, row, stages
@@ -210,3 +210,17 @@ def test_a_speed_up_names_its_pair_and_keeps_its_released_name_in_the_csv(exhibi
     design = exhibit("dpcrypto-table5", []).design
     assert "matvec: dp2a / schoolbook" in [c.full_title for c in design.tables[0].columns]
     assert "matvec: speed-up" in design.csv.splitlines()[0].split(",")
+
+
+def test_a_dash_is_a_missing_row_and_what_a_paper_does_not_give_is_blank(exhibit):
+    measured, published, *_ = exhibit("dpcrypto-table5", []).design.tables[0].sections
+    assert set(map(str, measured.lines[0][1:])) == {DASH}
+    assert list(map(str, published.lines[0][:7])) == [
+        "64",
+        "500",
+        "530",
+        f"1.06{TIMES}",
+        "",
+        "",
+        "",
+    ]

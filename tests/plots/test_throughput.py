@@ -49,3 +49,13 @@ def test_a_method_keeps_its_colour_whatever_stands_beside_it(method):
     crowded = looks_of({"a GPU": None, "dp2a": "dp2a", method: method})
     assert alone[method].colour == crowded[method].colour
     assert len({look.colour for look in crowded.values()}) == 3
+
+
+def test_a_structure_keeps_its_colour_in_an_operation_that_has_no_method(chart):
+    def last_colour(*structures):
+        rows = [row(op="matvec", method=None, matvec=name) for name in structures]
+        return chart(rows).draw().axes[0].patches[-1].get_facecolor()
+
+    colour = last_colour("schoolbook", "kybermat-2t")
+    assert colour == last_colour("schoolbook", "kybermat-2", "kybermat-2t")
+    assert colour != last_colour("schoolbook", "kybermat-2")

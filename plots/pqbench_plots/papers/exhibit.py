@@ -61,17 +61,21 @@ class Sources:
         return [self.cpu(**axes), *self.published("cpu")]
 
 
+def as_shown(source: Source, line: Line) -> Line:
+    """What a paper does not give is blank, so that a dash always means a row that the run lacks."""
+    if isinstance(source, Measured):
+        return line
+    return ["" if isinstance(cell, Number) and cell.is_absent else cell for cell in line]
+
+
 def section_each(
     sources: Sequence[Source], columns: Sequence[Column], lines: Callable[[Source], Iterable[Line]]
 ) -> Table:
     """A section for each source, with the same lines. A paper's empty lines are left out."""
-
-    def says_something(line: Line) -> bool:
-        return any(isinstance(cell, Number) and not cell.is_absent for cell in line)
-
     sections = []
     for source in sources:
-        kept = [x for x in lines(source) if isinstance(source, Measured) or says_something(x)]
+        shown = (as_shown(source, line) for line in lines(source))
+        kept = [line for line in shown if any(isinstance(cell, Number) for cell in line)]
         sections.append(Section(source.heading, kept))
     return Table(columns, sections)
 
@@ -81,7 +85,7 @@ def line_each(
 ) -> Table:
     def headed(source: Source) -> list[Cell]:
         cells = line(source)  # First, since the heading tells of the rows that were used.
-        return [source.heading, *cells]
+        return [source.heading, *as_shown(source, cells)]
 
     return Table.plain([*labels("Source"), *columns], map(headed, sources))
 

@@ -60,6 +60,8 @@ def published_tables() -> dict[str, dict[str, Published]]:
     for record in csv.DictReader(line for line in lines if not line.startswith("#")):
         hardware, unit, printed = record["hardware"], record["unit"], record["value"]
         whole, point, decimals = printed.partition(".")
+        if unit == "speed-up":
+            point, decimals = ".", decimals.ljust(2, "0")
         mark = DISPUTED if record["disputed"] else ""
         text = f"{mark}{int(whole):,}{point}{decimals}{TIMES if unit == 'speed-up' else ''}"
         axes = dict(pair.split("=") for pair in record["axes"].split())
