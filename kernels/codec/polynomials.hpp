@@ -139,7 +139,7 @@ struct alignas(16) Staging {
 
 /// ByteEncode_d. Calls `put(i, word)` for each word of the string, from consecutive lanes.
 template <unsigned d, class Poly, class Put>
-PQ_DEVICE void encode(const Poly& poly, Staging& staging, Put put) {
+PQ_DEVICE void encode(const Poly& poly, Staging& staging, Put put, unsigned lane = hw::lane()) {
   constexpr unsigned width = 2 * d;
   // A word starts at most width - gcd bits into its first pair.
   constexpr unsigned pairs_in_word = (32 + 2 * width - std::gcd(width, 32U) - 1) / width;
@@ -147,7 +147,7 @@ PQ_DEVICE void encode(const Poly& poly, Staging& staging, Put put) {
   hw::sync_warp();
   PQ_UNROLL
   for (unsigned first = 0; first < encoded_words(d); first += warp_size) {
-    const unsigned index = first + hw::lane();
+    const unsigned index = first + lane;
     if (index < encoded_words(d)) {
       const unsigned pair = 32 * index / width;
       uint64_t bits = 0;

@@ -16,8 +16,9 @@ struct ProductKernel {
   using Shared = Method::template Shared<rows>;
   using Sum = PlainPoly<typename Method::Layout>;
 
+  /// LightSaber and FireSaber spill a few words unless they have a row's registers to spare.
   static constexpr KernelTraits traits{.default_block = 128,
-                                       .max_block = Method::max_block(rows),
+                                       .max_block = Method::max_block(l == 3 ? rows : rows + 1),
                                        .min_architecture = Method::min_architecture,
                                        .shared_per_warp = sizeof(Shared) + sizeof(Staging),
                                        .unit = unit_of<Method>()};
@@ -45,9 +46,12 @@ struct ProductKernel {
   /// `lowest` up.
   template <unsigned bits, unsigned lowest, class Poly, class Put>
   static PQ_DEVICE void pack(const Poly& poly, unsigned first_word, Put put) {
-    encode<bits>(map(poly, [](int32_t x) { return x >> lowest & ((1 << bits) - 1); }),
-                 hw::warp_shared<Staging>(sizeof(Shared)),
-                 [&](unsigned i, uint32_t word) { put(first_word + i, word); });
+    // Lifted out of the loop over items, these addresses would spill.
+    const unsigned lane = hw::use_here(hw::lane()) % warp_size;
+    Staging& staging = (&hw::warp_shared<Staging>(sizeof(Shared)))[hw::use_here(0)];
+    encode<bits>(
+        map(poly, [](int32_t x) { return x >> lowest & ((1 << bits) - 1); }), staging,
+        [&](unsigned i, uint32_t word) { put(first_word + i, word); }, lane);
   }
 
   /// Packs the first l rows, rounded from q to p.
