@@ -94,9 +94,17 @@ PQ_DEVICE void together(Sums& sums, Fragments& fragments, AddProducts add_produc
   pin(sums);
 }
 
+/// One group passes the turn, and one waits for it. This only shifts them in time: it orders no
+/// memory, and other GPUs skip it.
+PQ_DEVICE void pass_turn() { asm volatile("bar.arrive 1, %0;" ::"n"(2 * group_threads)); }
+PQ_DEVICE void wait_for_turn() { asm volatile("bar.sync 1, %0;" ::"n"(2 * group_threads)); }
+
 #else
 
 inline constexpr bool is_native = false;
+
+PQ_DEVICE void pass_turn() {}
+PQ_DEVICE void wait_for_turn() {}
 
 PQ_DEVICE void publish_cores() {}
 

@@ -105,7 +105,7 @@ struct GroupProducts {
   static constexpr unsigned chains = 2;
   static constexpr unsigned links = 8;
   using Cores = std::array<hw::wgmma::Core, 2 * tiles>;
-  static constexpr KernelTraits traits{.max_block = 512,
+  static constexpr KernelTraits traits{.max_block = 384,
                                        .block_multiple = hw::wgmma::group_threads,
                                        .shared_per_block = sizeof(Cores)};
   static constexpr double work_in_step =

@@ -19,12 +19,6 @@ PQ_DEVICE int32_t limb_of(const Limb& limb, uint32_t stored) {
   return static_cast<int32_t>((bits ^ sign) - sign + (bits >> (limb.bits - 1)) * limb.excess);
 }
 
-/// How a pass's sums join the output.
-struct Weight {
-  unsigned shift;
-  bool adds;  ///< To what an earlier pass stored.
-};
-
 /// FP16 inputs and FP32 sums, modulo a power of two (algorithms 5 and 6).
 struct Halves {
   static constexpr Unit unit = Unit::fp16_tensor;

@@ -2,7 +2,8 @@
 // rows of a matrix, which is multiplied by that of the shared operand.
 //
 // A thread block expands a slab of columns once. Then each group of four warps takes 64 items at a
-// time, straight from memory into registers, and no group waits for another.
+// time, straight from memory into registers. The second group starts late, so that one
+// stores while the other multiplies.
 #pragma once
 
 #include "kernels/product/tensortru/slab.hpp"
@@ -14,9 +15,8 @@ inline constexpr unsigned group_rows = 16 * hw::wgmma::group_warps;
 struct GemmArgs {
   size_t count;
   SharedOperand shared;
-  Items rows;  ///< Signed bytes, padded with zeros.
-  Weight weight;
-  Items output;
+  Items rows;    ///< Signed bytes, padded with zeros.
+  Items output;  ///< A high limb's product is added to what the low one's pass stored.
 };
 
 struct Tiling {
@@ -54,18 +54,33 @@ struct Gemm {
     const unsigned teams = std::max(1U, hw::grid_blocks() / slabs);
     const unsigned team = hw::block_index() / slabs;
     const unsigned group = hw::uniform(hw::thread_index() / group_threads);
+    const unsigned groups = hw::block_threads() / group_threads;
     const size_t start = size_t{group_rows} * (group * teams + team);
-    const size_t step = size_t{group_rows} * teams * (hw::block_threads() / group_threads);
+    const size_t step = size_t{group_rows} * teams * groups;
+    const bool has_second = groups > 1 && size_t{group_rows} * (teams + team) < args.count;
     if (team == teams || size_t{group_rows} * team >= args.count) {
       return;
     }
     for (unsigned slab = hw::block_index() % slabs; slab < slabs; slab += hw::grid_blocks()) {
       prefetch(args, start);
+      Loaded next = load(args, rows_at(args, start), 0);
       matrix.fill(args.shared, slab * Matrix::columns);
       hw::sync_block();
+      if (group == 1 && has_second) {
+        hw::wgmma::wait_for_turn();
+      }
       for (size_t first = start; first < args.count; first += step) {
         prefetch(args, first + step);
-        store(args, first, slab * Matrix::columns, multiply(args, matrix, first));
+        const Sums sums = multiply(args, matrix, first, next);
+        if (first == start && group == 0 && has_second) {
+          hw::wgmma::pass_turn();
+        }
+        next = load(args, rows_at(args, first + step), 0);
+        if (args.shared.limb.shift == 0) {
+          store</*adds=*/false>(args, first, slab * Matrix::columns, sums);
+        } else {
+          store</*adds=*/true>(args, first, slab * Matrix::columns, sums);
+        }
       }
       hw::sync_block();
     }
@@ -76,6 +91,7 @@ struct Gemm {
       std::array<hw::wgmma::Strip<typename Cores::Sums, Matrix::cores_across>, tiling.tiles>;
   /// For each tile along k, 16 coefficients of the lane's upper row and of its lower one.
   using Loaded = std::array<std::array<hw::Words<4>, 2>, tiling.lead>;
+  using Rows = std::array<const hw::Words<4>*, 2>;
   static constexpr unsigned steps = Matrix::cores_deep / 2;
 
   static PQ_DEVICE unsigned own_row(unsigned half) {
@@ -91,36 +107,41 @@ struct Gemm {
     }
   }
 
-  static PQ_DEVICE Sums multiply(const Args& args, const Matrix& matrix, size_t first) {
-    // Rows past the last item repeat it, and are not stored.
+  /// Rows past the last item repeat it, and are not stored.
+  static PQ_DEVICE Rows rows_at(const Args& args, size_t first) {
     const auto row = [&](unsigned half) {
       const size_t index = std::min(first + own_row(half), args.count - 1);
       return hw::item<hw::Words<4>>(args.rows, index) + hw::lane() % 4;
     };
-    const std::array rows{row(0), row(1)};
-    const auto load = [&](unsigned down) {
-      Loaded loaded{};
-      PQ_UNROLL
-      for (unsigned i = 0; i < tiling.lead; ++i) {
-        if (tile_depth * (down + i) + 16 * (hw::lane() % 4) < args.shared.form.n) {
-          loaded[i] = {hw::load_here(rows[0] + 4 * (down + i)),
-                       hw::load_here(rows[1] + 4 * (down + i))};
-        }
-      }
-      return loaded;
-    };
+    return {row(0), row(1)};
+  }
 
+  static PQ_DEVICE Loaded load(const Args& args, const Rows& rows, unsigned down) {
+    Loaded loaded{};
+    PQ_UNROLL
+    for (unsigned i = 0; i < tiling.lead; ++i) {
+      if (tile_depth * (down + i) + 16 * (hw::lane() % 4) < args.shared.form.n) {
+        loaded[i] = {hw::load_here(rows[0] + 4 * i), hw::load_here(rows[1] + 4 * i)};
+      }
+    }
+    return loaded;
+  }
+
+  /// `next` is the items' first load.
+  static PQ_DEVICE Sums multiply(const Args& args, const Matrix& matrix, size_t first,
+                                 Loaded next) {
+    Rows rows = rows_at(args, first);
     Sums sums;
     PQ_UNROLL
     for (unsigned i = 0; i < tiling.tiles * Matrix::cores_across; ++i) {
       sums[i / Matrix::cores_across][i % Matrix::cores_across] = {Cores::bias, Cores::bias,
                                                                   Cores::bias, Cores::bias};
     }
-    Loaded next = load(0);
     PQ_UNROLL_BY(1)
     for (unsigned down = 0; down < depth_of(args.shared.form); down += tiling.lead) {
       auto fragments = as_fragments(next);
-      next = load(down + tiling.lead);
+      rows = {rows[0] + 4 * tiling.lead, rows[1] + 4 * tiling.lead};
+      next = load(args, rows, down + tiling.lead);
       hw::wgmma::together(sums, fragments, [&] {
         PQ_UNROLL
         for (unsigned i = 0; i < fragments.size(); ++i) {
@@ -152,48 +173,48 @@ struct Gemm {
     return fragments;
   }
 
+  /// Free of branches but for the padding: the tensor cores may be waiting.
+  template <bool adds>
   static PQ_DEVICE void store(const Args& args, size_t first, unsigned first_column,
                               const Sums& sums) {
-    PQ_UNROLL
-    for (unsigned half = 0; half < 2; ++half) {
-      if (const size_t row = first + own_row(half); row < args.count) {
-        PQ_UNROLL
-        for (unsigned i = 0; i < tiling.tiles * Matrix::runs; ++i) {
-          const unsigned across = i / Matrix::runs;
-          const unsigned core = i % Matrix::runs;
-          store_run(args, row,
-                    first_column + across * tiling.width + Matrix::column(core, hw::lane() % 4 * 2),
-                    [&](unsigned at) {
-                      return sums[across][core + at / 2 * Matrix::runs][2 * half + at % 2];
-                    });
-        }
-      }
-    }
-  }
-
-  template <class Sum>
-  static PQ_DEVICE void store_run(const Args& args, size_t row, unsigned column, Sum sum) {
-    using Residue = Cores::Residue;
     using Run = hw::Words<Matrix::run / Cores::in_word>;
     const ProductForm& form = args.shared.form;
-    if (column >= form.padded()) {
-      return;
-    }
-    auto* place = reinterpret_cast<Run*>(hw::item<Residue>(args.output, row) + column);
-    Run run = args.weight.adds ? *place : Run{};
+    const unsigned own_column = first_column + Matrix::column(0, hw::lane() % 4 * 2);
     PQ_UNROLL
-    for (unsigned w = 0; w < run.word.size(); ++w) {
-      std::array<decltype(sum(0U)), Cores::in_word> values;
+    for (unsigned half = 0; half < 2; ++half) {
+      const size_t index = std::min(first + own_row(half), args.count - 1);
+      const unsigned end = index == first + own_row(half) ? form.padded() : 0;
+      auto* row = hw::item<typename Cores::Residue>(args.output, index);
       PQ_UNROLL
-      for (unsigned e = 0; e < values.size(); ++e) {
-        values[e] = sum(w * Cores::in_word + e);
+      for (unsigned i = 0; i < tiling.tiles * Matrix::runs; ++i) {
+        const unsigned across = i / Matrix::runs;
+        const unsigned core = i % Matrix::runs;
+        const unsigned offset = across * tiling.width + Matrix::column(core, 0);
+        auto* place = reinterpret_cast<Run*>(row + own_column + offset);
+        const bool is_kept = own_column + offset < end;
+        Run run = adds && is_kept ? *place : Run{};
+        PQ_UNROLL
+        for (unsigned w = 0; w < run.word.size(); ++w) {
+          std::array<typename Cores::Sums::value_type, Cores::in_word> values;
+          PQ_UNROLL
+          for (unsigned e = 0; e < values.size(); ++e) {
+            const unsigned at = w * Cores::in_word + e;
+            values[e] = sums[across][core + at / 2 * Matrix::runs][2 * half + at % 2];
+          }
+          run.word[w] = Cores::residues(values.data(), adds ? args.shared.limb.shift : 0, form.q,
+                                        run.word[w]);
+        }
+        if (is_kept) {
+          *place = run;
+        }
       }
-      run.word[w] = Cores::residues(values.data(), args.weight.shift, form.q, run.word[w]);
-    }
-    *place = run;
-    PQ_UNROLL_BY(1)
-    for (unsigned i = std::max(column, form.n); i < column + Matrix::run; ++i) {
-      hw::item<Residue>(args.output, row)[i] = 0;
+      if (form.n - first_column < Matrix::columns) {
+        hw::sync_warp();
+        PQ_UNROLL_BY(1)
+        for (unsigned i = form.n + hw::lane() % 4; i < end; i += 4) {
+          row[i] = 0;
+        }
+      }
     }
   }
 };

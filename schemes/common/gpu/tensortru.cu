@@ -29,7 +29,7 @@ Stage gemm_stage(const GemmArgs& args) {
 /// The sums of four tiles take 128 registers, which leaves room for three groups. A dense matrix's
 /// three tiles fill Hopper's shared memory, and its narrow one fits Turing's.
 Stage choose_gemm(const GemmArgs& args) {
-  constexpr Tiling wide{.width = 64, .tiles = 4, .lead = 1, .groups = 2};
+  constexpr Tiling wide{.width = 64, .tiles = 4, .lead = 2, .groups = 2};
   constexpr Tiling narrow{.width = 32, .tiles = 1, .lead = 4, .groups = 1};
   constexpr Tiling wide_dense{.width = 64, .tiles = 3, .lead = 1, .groups = 3};
   constexpr Tiling narrow_dense{.width = 32, .tiles = 1, .lead = 3, .groups = 1};
@@ -47,9 +47,8 @@ std::vector<Stage> product_stages(const Passes& passes, Items shared, size_t cou
                                   Items output) {
   std::vector<Stage> stages;
   for (unsigned i = 0; i < passes.shared_limbs(); ++i) {
-    const Limb limb = passes.shared_limb(i);
-    stages.push_back(choose_gemm(
-        {count, {passes.form(), limb, shared.base}, each, {limb.shift, i > 0}, output}));
+    stages.push_back(
+        choose_gemm({count, {passes.form(), passes.shared_limb(i), shared.base}, each, output}));
   }
   return stages;
 }
