@@ -90,7 +90,12 @@ TEST_CASE("the rules follow the device's properties", "[rules]") {
   CHECK(schedule_for(product, 1024, MadeUpGpu(132)).stages.back().mapping == Mapping::fine);
   CHECK(schedule_for(product, 1024, MadeUpGpu(40)).stages.back().mapping == Mapping::coarse);
   CHECK(schedule_for(product, 1 << 16, MadeUpGpu(132)).stages.back().shape.block == 256);
-  CHECK(schedule_for(product, 1 << 16, MadeUpGpu(132, 64 << 10)).stages.back().shape.block == 128);
+  CHECK(schedule_for(product, 1 << 16, MadeUpGpu(132, 16 << 10)).stages.back().mapping ==
+        Mapping::fine);
+  const CatalogueEntry& fused =
+      find_entry(Backend::cuda, "ntruhps2048509", "pke-dec", "tensortru", true);
+  CHECK(schedule_for(fused, 1 << 16, MadeUpGpu(132)).stages.back().shape.block == 256);
+  CHECK(schedule_for(fused, 1 << 16, MadeUpGpu(132, 40 << 10)).stages.back().shape.block < 256);
 }
 
 TEST_CASE("a given grid shapes the method's stage, and is each slice's only if asked", "[rules]") {

@@ -3,7 +3,7 @@
 import pytest
 
 ARCHITECTURES = ("sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "sm_100", "sm_120")
-LARGE_BLOCK = "--scheme ntruhps2048509 --op pke-dec --method tensortru --batch 3 --block 256"
+LARGE_BLOCK = "--scheme ntruhps4096821 --op pke-dec --method tensortru --batch 3 --block 256"
 
 
 @pytest.mark.parametrize("arch", ARCHITECTURES)

@@ -30,7 +30,7 @@ def test_with_no_gpu_they_say_so(pqbench, words):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("--scheme saber --op encaps", "one configuration, and these axes give 3"),
+        ("--scheme saber --op encaps", "one configuration, and these axes give 4"),
         (f"{ONE} --backend emulator", "for the cuda back end"),
         (f"{ONE} -o report", "requires --ncu"),
         (f"{ONE} --ncu -o taken", "taken.ncu-rep exists"),
