@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 
 import pytest
 from pqbench_plots.charts import Chart
@@ -39,9 +40,12 @@ def test_doubts_are_read_or_else_derived(write, fields, doubts):
     assert write("r.json", [row(1e6, **fields)]).rows[0].doubts == doubts
 
 
-def test_ntrus_coins_are_what_the_stored_run_moved_beyond_ciphertext_and_secret():
+def test_ntrus_coins_are_what_the_stored_run_moved_beyond_ciphertext_and_secret(write):
     ciphertext_bytes = {"2048509": 699, "2048677": 930, "4096821": 1230, "701": 1138}
-    rows = load(PAPERS_RUN).rows
+    records = json.loads(PAPERS_RUN.read_text())["results"]
+    for record in records:
+        record.pop("coins_bytes", None)  # As the first release wrote it.
+    rows = write("r.json", records).rows
     shared = [r for r in rows if r.coins_bytes and (r.op, r.keys) == ("encaps", "shared")]
     assert shared
     for each in shared:

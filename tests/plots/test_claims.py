@@ -73,7 +73,10 @@ def test_a_published_ratio_is_the_one_in_the_papers_table(paper):
     for claim in PAPERS[paper].CLAIMS:
         number = claim.place.removeprefix("Table ")
         table = published_tables()[f"{paper}-table{numerals.get(number, number)}"]
-        assert table[claim.hardware].speed_up(**claim.proposal).value == claim.published
+        papers_own = {"method": "dp2a-packed"} if claim.proposal["scheme"] == "saber" else {}
+        assert (
+            table[claim.hardware].speed_up(**claim.proposal | papers_own).value == claim.published
+        )
 
 
 def test_a_claim_on_chip_is_judged_by_its_own_rows(write):
@@ -85,7 +88,7 @@ def test_a_claim_on_chip_is_judged_by_its_own_rows(write):
     measured = [(x["Claim"], x["Published"], x["Measured"]) for x in lines if x["Measured"]]
     assert measured == [
         ("FrodoKEM-976 product: dp2a over schoolbook (Table III)", "1.35", "1"),
-        ("The same, on chip (Table III)", "1.35", "1.5"),
+        ("FrodoKEM-976 product: dp2a over schoolbook, on chip (Table III)", "1.35", "1.5"),
     ]
 
 

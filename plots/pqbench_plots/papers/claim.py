@@ -26,8 +26,8 @@ class Claim:
 
     def on_chip(self, differences: str, **axes: AxisValue) -> "Claim":
         """A second trial, by rows whose operands do not come from device memory."""
-        proposal = {**self.proposal, **axes}
-        return replace(self, words="The same, on chip", proposal=proposal, differences=differences)
+        words, proposal = f"{self.words}, on chip", {**self.proposal, **axes}
+        return replace(self, words=words, proposal=proposal, differences=differences)
 
 
 def over_schoolbook(

@@ -6,7 +6,7 @@ from functools import partial
 
 from ..row import STAGE_LABELS, Row
 from ..table import ABSENT, Column, Line, Number, Table, labels, numbers
-from .claim import over_schoolbook
+from .claim import Claim, over_schoolbook
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
 from .measured import Measured
 from .published import AxisValue
@@ -251,8 +251,23 @@ def table8(sources: Sources) -> Design:
 
 EXHIBITS = [table3, table4, table5, table6, table7, table8]
 
+
+def saber_claims(
+    op: str, ratio: float, place: str, note: str = "", **axes: AxisValue
+) -> list[Claim]:
+    """By the paper's algorithm, and then by our own kernel for the same instruction."""
+    differences = {
+        "dp2a-packed": "Our schoolbook is tiled for registers, and Algorithm 6 is not.",
+        "dp2a": "Our own kernel, tiled as our schoolbook is.",
+    }
+    axes |= {"scheme": "saber", "op": op}
+    return [
+        over_schoolbook(m, "RTX 3080", f"Saber {op}", ratio, place, f"{own} {note}".strip(), **axes)
+        for m, own in differences.items()
+    ]
+
+
 frodo_claim = partial(over_schoolbook, "dp2a", "RTX 3080", scheme=FRODO)
-saber_claim = partial(over_schoolbook, "dp2a-packed", "RTX 3080", scheme="saber")
 FRODO_PRODUCT = frodo_claim(
     "FrodoKEM-976 product",
     1.35,
@@ -273,24 +288,8 @@ CLAIMS = [
         scope="host",
         batch=768,
     ),
-    *(
-        saber_claim(
-            f"Saber {op}",
-            ratio,
-            "Table V",
-            "Our schoolbook is far stronger than the paper's.",
-            op=op,
-            batch=512,
-        )
-        for op, ratio in {"matvec": 1.64, "inner-product": 1.41}.items()
-    ),
-    saber_claim(
-        "Saber encaps",
-        1.10,
-        "Table VI",
-        "Ours has a key for each item. The authors' code has one for the batch.",
-        op="encaps",
-        scope="host",
-        batch=768,
+    *saber_claims("matvec", 1.64, "Table V", batch=512),
+    *saber_claims(
+        "encaps", 1.10, "Table VI", "Our KEM has a key for each item.", scope="host", batch=768
     ),
 ]

@@ -6,19 +6,20 @@ from ..row import KEM_OPS
 from ..table import Line, Number, labels, numbers
 from .claim import Claim
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, section_each
+from .published import AxisValue
 
 TITLE = "K²-RED"
 SCHEMES = ("kyber-512", "kyber-768", "kyber-1024")
 KEM_REDUCTIONS = ("k2red", "barrett", "montgomery", "plantard")
 REDUCTIONS = ("k2red", "kred", "kred-2x", *KEM_REDUCTIONS[1:], "shoup")
-KEM_BATCH, REDUCE_BATCH = 65_536, 262_144
+KEM_BATCH, REDUCE_BATCH, CHAIN_BATCH = 65_536, 262_144, 131_072
 
 
 def reduction(sources: Sources) -> Design:
     kernels = {
         "alone, G products/s": ("Gproducts/s", "reduce", REDUCE_BATCH),
         "ntt, M/s": ("Mops/s", "ntt", 1_048_576),
-        "ntt-chain, M/s": ("Mops/s", "ntt-chain", 131_072),
+        "ntt-chain, M/s": ("Mops/s", "ntt-chain", CHAIN_BATCH),
     }
     area = ("critical path, ns", "LUTs", "FFs", "slices", "DSPs", "output bits")
 
@@ -39,7 +40,8 @@ def reduction(sources: Sources) -> Design:
         " reduction in three ways: alone, in a butterfly NTT from memory, and in 64 transforms on"
         " chip. The results of kred and kred-2x are wider than the others', so their times include"
         " full reductions wherever a value would outgrow its range. The FPGA's figures are for the"
-        " reduction only, and its Montgomery and KRED are by Nguyen et al.",
+        " reduction only, and its Montgomery and KRED are by Nguyen et al. K²-RED's output needs 13"
+        " bits until it is corrected.",
         [
             section_each([gpu], [*label, *numbers("", kernels)], gpu_lines),
             section_each(sources.published(), [*label, *numbers("", area)], fpga_lines),
@@ -95,20 +97,34 @@ def kem(sources: Sources) -> Design:
 
 EXHIBITS = [reduction, kem]
 
-SHIFTS_COST = "Shifts are free on an FPGA. On a GPU each is an instruction, as a multiplication is."
-CLAIMS = [
-    Claim(
-        f"Reduction: k2red over {rival}",
-        path_ns / 0.91,
+#: In the FPGA's table of reductions.
+CRITICAL_PATH_NS = {"k2red": 0.91, "kred": 1.99, "barrett": 1.34, "montgomery": 2.10}
+
+
+def claim(words: str, rival: str, differences: str, **axes: AxisValue) -> Claim:
+    return Claim(
+        f"{words}: k2red over {rival}",
+        CRITICAL_PATH_NS[rival] / CRITICAL_PATH_NS["k2red"],
         "FPGA",
         "critical path",
-        {"scheme": "kyber-1024", "op": "reduce", "reduction": "k2red", "batch": REDUCE_BATCH},
+        {"scheme": "kyber-1024", "reduction": "k2red", **axes},
         {"reduction": rival},
         differences,
     )
-    for rival, path_ns, differences in [
-        ("kred", 1.99, "Our kred includes the full reductions that its growing results need."),
-        ("barrett", 1.34, SHIFTS_COST),
-        ("montgomery", 2.10, SHIFTS_COST),
-    ]
+
+
+SHIFTS_COST = "Shifts are free on an FPGA. On a GPU each is an instruction, as a multiplication is."
+CLAIMS = [
+    *(
+        claim("Reduction", rival, SHIFTS_COST, op="reduce", batch=REDUCE_BATCH)
+        for rival in ("barrett", "montgomery", "kred")
+    ),
+    claim(
+        "NTT on chip",
+        "kred",
+        "The FPGA's ratio is for the reduction alone. Our kred needs full reductions too.",
+        op="ntt-chain",
+        method="butterfly",
+        batch=CHAIN_BATCH,
+    ),
 ]

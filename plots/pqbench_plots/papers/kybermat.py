@@ -153,7 +153,7 @@ PRODUCT: dict[str, AxisValue] = {
 #: Table II's multiplications for k = 2.
 PROPOSED, UNSHARED, SCHOOLBOOK = 1792, 2048, 2560
 SAVING_IN_TIME = Claim(
-    "The same saving, in time",
+    "Time: kybermat-2t over schoolbook",
     SCHOOLBOOK / PROPOSED,
     "any",
     "Table II",

@@ -92,8 +92,10 @@ class Measured:
     def gain_over(self, other_method: str, **axes: AxisValue) -> Number:
         baseline = self.read("ops/s", **(axes | {"method": other_method}))
         rate = self.read("ops/s", **axes)
-        ratio = Number.of(rate.value / baseline.value, TIMES, rate.rows + baseline.rows)
-        return replace(ratio, shows_memory=rate.shows_memory and not ratio.is_absent)
+        if rate.is_absent or baseline.is_absent:
+            return ABSENT
+        ratio = Number.ratio(rate.value / baseline.value, TIMES, rate.rows + baseline.rows)
+        return replace(ratio, shows_memory=rate.shows_memory)
 
     def time_a_part(self, parts: float, **axes: AxisValue) -> Number:
         """Nanoseconds for one of an item's equal parts, such as a link of a chain."""

@@ -73,7 +73,8 @@ def table4(sources: Sources) -> Design:
     columns = [*labels("Method"), *numbers("K", (f"{batch:,}" for batch in batches))]
     return Design(
         "TensorCrypto, Table 4: µs for a cyclic product of length 512, in a batch of K",
-        METHODS_NOTE,
+        f"{METHODS_NOTE} Our schoolbook gives each product one warp, so a small K leaves most of a"
+        " large GPU idle, which favours tensortru.",
         [
             section_each(gpus, columns, lines),
             line_each(cpus, numbers("", ["µs on a CPU"]), lambda cpu: [cpu.read("us/op")]),
@@ -99,7 +100,8 @@ def table5(sources: Sources) -> Design:
         f"TensorCrypto, Table 5: NTRU operations per second, in a batch of {PAPER_BATCH}",
         f"{NTRU_NOTE} {METHODS_NOTE} By every method, pke-enc and pke-dec are one launch each."
         " pke-enc takes its sampled polynomials as inputs. Decryption includes a product of two"
-        " full-size polynomials, which the paper does not describe.",
+        " full-size polynomials, which the paper does not describe. On the CPU, decaps adds so"
+        " little to pke-dec that noise may put it ahead.",
         [
             section_each(gpus, [*labels("Operation"), *gpu_columns], gpu_lines),
             line_each(cpus, cpu_columns, cpu_line),
@@ -217,8 +219,8 @@ def table9(sources: Sources) -> Design:
         "Our item is the whole product of the square matrix and the small operand. Its time is"
         " divided here by the operand's vectors, to give the paper's unit. The square matrix is"
         " shared and already in memory, so generating it is not timed. Our schoolbook is tiled for"
-        " registers, and is a stronger baseline than the paper's. For one product, a launch's fixed"
-        " cost is much of either method's time.",
+        " registers, and is a stronger baseline than the paper's. One product is too little work"
+        " for either method to reach its full rate on a large GPU.",
         [section_each([gpu, *sources.published()], columns, lines)],
         csv_names=CSV_NAMES,
     )
@@ -234,7 +236,9 @@ def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
         return [Point(n, rate.value, rate.rows) for n, rate in rates.items()]
 
     def panel(op: str) -> Panel:
-        series = [Series(m, curve(gpu, FULL_BATCH, op=op, method=m), method=m) for m in METHODS]
+        # Where the two tensor-core curves meet, the paper's lies on top.
+        methods = ("schoolbook", "tensor", "tensortru")
+        series = [Series(m, curve(gpu, FULL_BATCH, op=op, method=m), method=m) for m in methods]
         on_cpu = curve(cpu, PAPER_BATCH, op=op)
         series.append(Series("portable reference, CPU", on_cpu, is_aside=True, method="reference"))
         for paper in sources.published("cpu"):
@@ -250,7 +254,7 @@ def batch_figure(sources: Sources, number: int, scheme: str) -> Design:
     return Design(
         f"TensorCrypto, Figure {number}: throughput of {scheme} by batch",
         f"{NTRU_NOTE} tensortru is the paper's method, schoolbook its baseline, and tensor is ours."
-        " Our CPU line is the portable reference, with a thread for each item up to"
+        f" {STRONGER_BASELINE} Our CPU line is the portable reference, with a thread an item up to"
         f" {threads}. The published points are tensortru in the paper's Table 5, and the level line"
         " is that table's optimised CPU code.",
         chart=chart,
