@@ -1,5 +1,6 @@
 // DPCrypto's algorithm 6 as printed, beside the faster methods of negacyclic.hpp. A lane stands for
-// four of its 128 threads, each of which makes one even coefficient and one odd.
+// four neighbours among its 128 threads, each of which makes one even coefficient and one odd. They
+// read the same packed words a step apart, so the lane keeps those in registers.
 #pragma once
 
 #include "kernels/product/negacyclic.hpp"
@@ -10,63 +11,83 @@ struct Dp2aPacked {
   static constexpr Unit unit = Unit::dp2a;
   static constexpr unsigned min_architecture = 75;
   static constexpr unsigned max_block(unsigned /*rows*/) { return 512; }
-  static constexpr unsigned pairs = degree / 2;
-  using Layout = Runs<1>;
-
-  /// The paper's A1 and A2, interleaved: (a[2d + 1], a[2d]), and then (a[2d], a[2d - 1]).
-  using Packed = std::array<hw::Words<2>, pairs>;
+  using Layout = Runs<4>;
 
   template <size_t rows>
   struct Shared {
-    std::array<Packed, rows> column;
-    /// Pair (x, y) of the secret with each choice of signs: x, y, -x, -y, and then x, -y.
-    std::array<hw::Words<2>, pairs> secret;
+    /// The paper's A1 and A2. Word d is (a[2d + 1], a[2d]) in one, and (a[2d], a[2d - 1]) in the
+    /// other.
+    std::array<Quad, warp_size> a1;
+    std::array<Quad, warp_size> a2;
+    /// Each pair (x, y) of the secret, as the bytes x, y, -x, -y.
+    std::array<Quad, warp_size> secret;
   };
 
   template <size_t rows, class Column>
   static PQ_DEVICE void accumulate(Shared<rows>& shared, const Slots& secret, Column column,
                                    SlotArrays<rows>& sums) {
-    const unsigned lane = hw::lane();
+    Quad signed_pairs;
     PQ_UNROLL
     for (unsigned r = 0; r < lane_pairs; ++r) {
       const int32_t x = secret[2 * r];
       const int32_t y = secret[2 * r + 1];
-      shared.secret[lane_pairs * lane + r] = as_bytes({x, y, -x, -y, x, -y, 0, 0});
+      signed_pairs.word[r] = pack_bytes(std::array{x, y, -x, -y}.data());
     }
+    shared.secret[hw::lane()] = signed_pairs;
     PQ_UNROLL
     for (unsigned row = 0; row < rows; ++row) {
-      pack(column(row), shared.column[row]);
+      pack(column(row), shared.a1[hw::lane()], shared.a2[hw::lane()]);
+      hw::sync_warp();
+      add_product(shared, sums[row]);
+      hw::sync_warp();
     }
-    hw::sync_warp();
-    PQ_UNROLL_BY(2)
-    for (unsigned i = 0; i < pairs; ++i) {
-      const auto [added, mixed] = shared.secret[i].word;
-      const uint32_t subtracted = added >> 16;
-      PQ_UNROLL
-      for (unsigned r = 0; r < lane_pairs; ++r) {
-        const unsigned thread = Layout::pair(r);
-        const uint32_t for_even = i > thread ? subtracted : i == thread ? mixed : added;
-        const uint32_t for_odd = i > thread ? subtracted : added;
-        PQ_UNROLL
-        for (unsigned row = 0; row < rows; ++row) {
-          const auto [a1, a2] = hw::Words<2>(shared.column[row][(thread - i) % pairs]).word;
-          sums[row][2 * r] = hw::dp2a<0>(a2, for_even, sums[row][2 * r]);
-          sums[row][2 * r + 1] = hw::dp2a<0>(a1, for_odd, sums[row][2 * r + 1]);
-        }
-      }
-    }
-    hw::sync_warp();
   }
 
  private:
-  static PQ_DEVICE void pack(const Slots& a, Packed& packed) {
+  static PQ_DEVICE void pack(const Slots& a, Quad& a1, Quad& a2) {
     const uint32_t before =
         hw::gather<1>({static_cast<uint32_t>(a.back())}, {(hw::lane() - 1) % warp_size})[0];
-    PQ_UNROLL
-    for (unsigned r = 0; r < lane_pairs; ++r) {
-      packed[lane_pairs * hw::lane() + r] = {
-          hw::pick_bytes(a[2 * r + 1], a[2 * r], 0x5410),
-          hw::pick_bytes(a[2 * r], r == 0 ? before : a[(2 * r - 1) % lane_coefficients], 0x5410)};
+    const auto word = [&](unsigned i) {
+      return hw::pick_bytes(a[i], i == 0 ? before : a[(i - 1) % lane_coefficients], 0x5410);
+    };
+    a1 = {word(1), word(3), word(5), word(7)};
+    a2 = {word(0), word(2), word(4), word(6)};
+  }
+
+  /// Step i = 4 * quad + d of thread 4 * lane + r reads word thread - i. It subtracts if i is past
+  /// the thread, and on the diagonal the even coefficient takes x and -y.
+  template <class Shared>
+  static PQ_DEVICE void add_product(const Shared& shared, Slots& sums) {
+    const unsigned lane = hw::lane();
+    Quad a1 = shared.a1[lane];
+    Quad a2 = shared.a2[lane];
+    PQ_UNROLL_BY(4)
+    for (unsigned quad = 0; quad < warp_size; ++quad) {
+      const Quad earlier_a1 = shared.a1[(lane - quad - 1) % warp_size];
+      const Quad earlier_a2 = shared.a2[(lane - quad - 1) % warp_size];
+      const Quad secret = shared.secret[quad];
+      const uint32_t before = quad > lane ? 0x32 : 0x10;
+      const uint32_t past = quad >= lane ? 0x32 : 0x10;
+      const uint32_t diagonal = quad == lane ? 0x30 : before;
+      PQ_UNROLL
+      for (unsigned d = 0; d < lane_pairs; ++d) {
+        const auto signs = [&](uint32_t choice) {
+          return hw::pick_bytes(secret.word[d], 0, choice);
+        };
+        PQ_UNROLL
+        for (unsigned r = 0; r < lane_pairs; ++r) {
+          const unsigned place = (r - d) % lane_pairs;
+          sums[2 * r] = hw::dp2a<0>((d > r ? earlier_a2 : a2).word[place],
+                                    signs(d > r    ? past
+                                          : d == r ? diagonal
+                                                   : before),
+                                    sums[2 * r]);
+          sums[2 * r + 1] = hw::dp2a<0>((d > r ? earlier_a1 : a1).word[place],
+                                        signs(d > r ? past : before), sums[2 * r + 1]);
+        }
+      }
+      a1 = earlier_a1;
+      a2 = earlier_a2;
     }
   }
 };

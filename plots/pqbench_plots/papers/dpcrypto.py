@@ -257,7 +257,7 @@ def saber_claims(
 ) -> list[Claim]:
     """By the paper's algorithm, and then by our own kernel for the same instruction."""
     differences = {
-        "dp2a-packed": "Our schoolbook is tiled for registers, and Algorithm 6 is not.",
+        "dp2a-packed": "Both methods are tiled for registers here.",
         "dp2a": "Our own kernel, tiled as our schoolbook is.",
     }
     axes |= {"scheme": "saber", "op": op}
