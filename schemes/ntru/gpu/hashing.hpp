@@ -14,17 +14,17 @@ struct SecretArgs {
   Items body;
   unsigned body_bytes;
   Items secret;
-  /// If present, a secret byte: the digest replaces the secret only where it is 1.
-  Items replaces;
+  /// If present, a secret byte: where it is 1, the secret stays as it was.
+  Items is_kept;
 };
 
 /// Word i of an item's digest.
 PQ_DEVICE void store_secret(const SecretArgs& args, size_t index, unsigned i, keccak::Word digest) {
   auto& secret = hw::item<keccak::Word>(args.secret, index)[i];
-  const bool selects = args.replaces.base != nullptr;
-  const Verdict verdict(selects ? *hw::item<uint8_t>(args.replaces, index) : 1);
+  const bool selects = args.is_kept.base != nullptr;
+  const Verdict verdict(selects ? *hw::item<uint8_t>(args.is_kept, index) : 0);
   const auto [old_low, old_high] = (selects ? secret : keccak::Word{}).word;
-  secret = {verdict.select(old_low, digest.word[0]), verdict.select(old_high, digest.word[1])};
+  secret = {verdict.select(digest.word[0], old_low), verdict.select(digest.word[1], old_high)};
 }
 
 /// A thread holds an item.

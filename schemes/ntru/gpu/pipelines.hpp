@@ -64,10 +64,11 @@ class KemPipeline : public Pipeline {
   void decaps() {
     const Items message = batch_.scratch(message_bytes);
     const Items status = batch_.scratch(1);
-    decrypt(message, status);
-    hash("hash-secret", {}, message, message_bytes, {});
+    // The longer hash comes first, so that it can run beside the decryption.
     hash("hash-rejection", batch_[field::sk].from(params.sk_z_offset()), batch_[field::ct],
-         ct_bytes, status);
+         ct_bytes, {});
+    decrypt(message, status);
+    hash("hash-secret", {}, message, message_bytes, status);
   }
 
   void pke_enc() { encrypt(batch_[inner::r], batch_[inner::m]); }
@@ -91,9 +92,9 @@ class KemPipeline : public Pipeline {
         "product-decrypt", {count_, batch_[field::sk], batch_[field::ct], message, status}));
   }
 
-  void hash(const char* name, Items prefix, Items body, unsigned bytes, Items replaces) {
+  void hash(const char* name, Items prefix, Items body, unsigned bytes, Items is_kept) {
     add(StageKind::hash,
-        derive_secret(name, {count_, prefix, body, bytes, batch_[field::ss], replaces}));
+        derive_secret(name, {count_, prefix, body, bytes, batch_[field::ss], is_kept}));
   }
 };
 
