@@ -38,7 +38,10 @@ struct Schoolbook {
   static PQ_DEVICE Poly narrow(const Poly& a, const Poly& s) { return full(a, s); }
   static PQ_DEVICE Poly wide(const Poly& a, const Poly& s) { return full(a, s); }
 
-  static PQ_DEVICE Poly full(const Poly& a, const Poly& b) {
+  static PQ_DEVICE Poly full(const Poly& a, const Poly& b) { return part(a, b, 0, 1); }
+
+  /// One of some `parts` whose sum is the product.
+  static PQ_DEVICE Poly part(const Poly& a, const Poly& b, unsigned which, unsigned parts) {
     Shared& shared = hw::warp_shared<Shared>();
     R::for_each(a, [&](unsigned i, int32_t x) {
       shared.a[span + i] = x;
@@ -52,7 +55,7 @@ struct Schoolbook {
 
     Poly sums{};
     PQ_UNROLL_BY(1)
-    for (unsigned pair = 0; pair < std::min(+warp_size, divide_up(R::n, 2)); ++pair) {
+    for (unsigned pair = which; pair < std::min(+warp_size, divide_up(R::n, 2)); pair += parts) {
       const uint32_t* diagonal = &shared.a[span + 2 * hw::lane() - 2 * pair];
       PQ_UNROLL
       for (int j = 0; j < int{R::slots}; ++j) {
@@ -272,6 +275,31 @@ struct Polymul {
       R::store(map(residues_by_small<Method>(a, s), [](int32_t x) { return R::reduce(x); }),
                hw::item<typename R::Residue>(args.output, index));
     });
+  }
+};
+
+/// The schoolbook product with a block to an item, for a batch that would leave schedulers idle.
+template <class R>
+struct PolymulByBlock : Polymul<Schoolbook<R>> {
+  using Shared = Schoolbook<R>::Shared;
+
+  static PQ_DEVICE void run(const PolymulArgs& args) {
+    for (size_t index = hw::block_index(); index < args.count; index += hw::grid_blocks()) {
+      const auto a = R::load(hw::item<typename R::Residue>(args.full, index));
+      const auto s = R::load(hw::item<int8_t>(args.small, index));
+      auto sums = Schoolbook<R>::part(a, s, hw::uniform(hw::warp_index()), hw::block_warps());
+      R::for_each(sums, [](unsigned i, int32_t x) { hw::warp_shared<Shared>().b[i] = x; });
+      hw::sync_block();
+      if (hw::warp_index() == 0) {
+        for (unsigned other = 1; other < hw::block_warps(); ++other) {
+          const Shared& theirs = (&hw::warp_shared<Shared>())[other];
+          sums = R::make([&](unsigned slot) { return sums[slot] + theirs.b[index_of(slot)]; });
+        }
+        R::store(map(sums, [](int32_t x) { return R::reduce(x); }),
+                 hw::item<typename R::Residue>(args.output, index));
+      }
+      hw::sync_block();
+    }
   }
 };
 

@@ -73,8 +73,7 @@ def table4(sources: Sources) -> Design:
     columns = [*labels("Method"), *numbers("K", (f"{batch:,}" for batch in batches))]
     return Design(
         "TensorCrypto, Table 4: µs for a cyclic product of length 512, in a batch of K",
-        f"{METHODS_NOTE} Our schoolbook gives each product one warp, so a small K leaves most of a"
-        " large GPU idle, which favours tensortru.",
+        f"{METHODS_NOTE} At a small K, most of either method's time is the launch.",
         [
             section_each(gpus, columns, lines),
             line_each(cpus, numbers("", ["µs on a CPU"]), lambda cpu: [cpu.read("us/op")]),

@@ -33,7 +33,13 @@ std::vector<Stage> polymul_stages(const Batch& batch) {
     constexpr tensortru::Passes passes(Method::Ring::form, Operands::full_by_small);
     return tensortru::product_stages(passes, args.full, args.count, args.small, args.output);
   } else {
-    return {method_stage(hw::launch_by_warp<Polymul<Method>>("product", args))};
+    Stage stage = method_stage(hw::launch_by_warp<Polymul<Method>>("product", args));
+    if constexpr (std::is_same_v<Method, Schoolbook<typename Method::Ring>>) {
+      using Fine = PolymulByBlock<typename Method::Ring>;
+      const size_t threads = args.count * Fine::traits.default_block;
+      stage.kernels.push_back({Mapping::fine, hw::erase_type<Fine>(), threads, threads});
+    }
+    return {stage};
   }
 }
 
