@@ -36,9 +36,7 @@ def test_shared_keys_pass(pqbench, backend):
 
 
 def test_every_bare_kernel_takes_batches_that_fill_no_tile(pqbench, backend):
-    words = (
-        "--scheme kyber-768 --op ntt,intt,polyvec-ntt,matvec,reduce --batch 1,7,33 --grid 1,auto"
-    )
+    words = "--scheme kyber-768 --op *ntt,*matvec*,reduce --batch 1,7,33 --grid 1,auto"
     summary = pqbench.run(f"verify --backend {backend} {words}").stdout.splitlines()[-1]
     assert int(summary.split()[0]) > 300
 
@@ -92,17 +90,30 @@ def test_frodos_products_take_a_last_tile_that_is_not_full(pqbench, backend):
     )
 
 
-@pytest.mark.parametrize("words", ["cyclic-251 --batch 4099", "lac-128 --op polymul --batch 2051"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "cyclic-251 --batch 4099",
+        "lac-128 --op polymul --batch 2051",
+        "ntruhrss701 --op polymul --batch 771",
+    ],
+)
 def test_tensortrus_kernel_for_large_batches_is_right(pqbench, backend, words):
     fast = "--pool 67 --min-samples 1 --min-time 0"
     (row,) = pqbench.rows(f"--backend {backend} --method tensortru {fast} --scheme {words}")
     assert row["status"] == "ok"
-    assert row["block"] == 256  # The small batches' kernel takes 64.
+    assert "=coarse:" in row["schedule"]
 
 
 def test_tensortru_serves_any_batch_with_any_grid(pqbench, backend):
     words = "--scheme cyclic-251 --method tensortru --batch 1,65,259 --grid 1,7 --block 128,256"
     assert "12 of 12" in pqbench.run(f"verify --backend {backend} {words}").stdout
+
+
+def test_a_block_of_any_size_shares_a_schoolbook_product(pqbench, backend):
+    words = "--scheme cyclic-251 --method schoolbook --batch 5 --grid 2 --block 32,96,256"
+    rows = pqbench.rows(f"--backend {backend} {words} --min-samples 1")
+    assert [(row["status"], "=fine:" in row["schedule"]) for row in rows] == [("ok", True)] * 3
 
 
 def test_a_matrix_shape_that_needs_padding_is_right_on_both_units(pqbench, backend):

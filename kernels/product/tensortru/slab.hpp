@@ -38,7 +38,10 @@ class Slab {
   /// Cores go backwards along k, so that this stride is positive for a cyclic matrix.
   static constexpr unsigned k_stride = is_dense ? cores_across : runs * Cores::in_word / 2;
 
-  static constexpr size_t bytes(unsigned depth) { return cores(depth) * sizeof(Core); }
+  /// The spare cores are never read. compute-sanitizer takes a step's two halves not to overlap.
+  static constexpr size_t bytes(unsigned depth) {
+    return (cores(depth) + cores_across - k_stride) * sizeof(Core);
+  }
 
   /// The column of a tile that is column r of its core j.
   static constexpr unsigned column(unsigned j, unsigned r) {

@@ -26,19 +26,24 @@ Stage gemm_stage(const GemmArgs& args) {
   return stage;
 }
 
-/// The sums of four tiles take 128 registers, which leaves room for three groups. A dense matrix's
-/// three tiles fill Hopper's shared memory, and its narrow one fits Turing's.
+/// The sums of four tiles leave registers for two groups, and those of three for three. A dense
+/// matrix's three tiles fill Hopper's shared memory, and its narrow one fits Turing's.
 Stage choose_gemm(const GemmArgs& args) {
-  constexpr Tiling wide{.width = 64, .tiles = 4, .lead = 2, .groups = 2};
+  constexpr Tiling four{.width = 64, .tiles = 4, .lead = 2, .groups = 2};
+  constexpr Tiling three{.width = 64, .tiles = 3, .lead = 1, .groups = 3};
   constexpr Tiling narrow{.width = 32, .tiles = 1, .lead = 4, .groups = 1};
-  constexpr Tiling wide_dense{.width = 64, .tiles = 3, .lead = 1, .groups = 3};
   constexpr Tiling narrow_dense{.width = 32, .tiles = 1, .lead = 3, .groups = 1};
   const ProductForm& form = args.shared.form;
   if (form.structure == Structure::dense) {
-    return gemm_stage<Halves, true, wide_dense, narrow_dense>(args);
+    return gemm_stage<Halves, true, three, narrow_dense>(args);
   }
-  return form.q == lac::q ? gemm_stage<SignedBytes<lac::q>, false, wide, narrow>(args)
-                          : gemm_stage<Halves, false, wide, narrow>(args);
+  if (form.q == lac::q) {
+    return gemm_stage<SignedBytes<lac::q>, false, four, narrow>(args);
+  }
+  const bool three_waste_less =
+      round_up(form.n, 3 * tile_depth) <= round_up(form.n, 4 * tile_depth);
+  return three_waste_less ? gemm_stage<Halves, false, three, narrow>(args)
+                          : gemm_stage<Halves, false, four, narrow>(args);
 }
 
 }  // namespace

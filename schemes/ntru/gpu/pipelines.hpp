@@ -64,10 +64,10 @@ class KemPipeline : public Pipeline {
   void decaps() {
     const Items message = batch_.scratch(message_bytes);
     const Items status = batch_.scratch(1);
-    // The longer hash comes first, so that it can run beside the decryption.
+    decrypt(message, status);
+    // The longer hash needs no verdict, so it can run beside the decryption.
     hash("hash-rejection", batch_[field::sk].from(params.sk_z_offset()), batch_[field::ct],
          ct_bytes, {});
-    decrypt(message, status);
     hash("hash-secret", {}, message, message_bytes, status);
   }
 

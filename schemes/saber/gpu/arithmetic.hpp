@@ -47,7 +47,7 @@ struct ProductKernel {
   template <unsigned bits, unsigned lowest, class Poly, class Put>
   static PQ_DEVICE void pack(const Poly& poly, unsigned first_word, Put put) {
     // Lifted out of the loop over items, these addresses would spill.
-    const unsigned lane = hw::use_here(hw::lane()) % warp_size;
+    const unsigned lane = rows < 4 ? hw::use_here(hw::lane()) % warp_size : hw::lane();
     Staging& staging = (&hw::warp_shared<Staging>(sizeof(Shared)))[hw::use_here(0)];
     encode<bits>(
         map(poly, [](int32_t x) { return x >> lowest & ((1 << bits) - 1); }), staging,
