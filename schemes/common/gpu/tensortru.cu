@@ -51,6 +51,7 @@ Stage choose_gemm(const GemmArgs& args) {
 std::vector<Stage> product_stages(const Passes& passes, Items shared, size_t count, Items each,
                                   Items output) {
   std::vector<Stage> stages;
+  stages.reserve(passes.shared_limbs());
   for (unsigned i = 0; i < passes.shared_limbs(); ++i) {
     stages.push_back(
         choose_gemm({count, {passes.form(), passes.shared_limb(i), shared.base}, each, output}));

@@ -72,6 +72,7 @@ TEST_CASE("the limit is set by the peak that an item meets first", "[gpu]") {
                     .dp2a = 32e12,
                     .int8_tensor = 600e12,
                     .fp16_tensor = 300e12,
+                    .int8_wgmma = std::nullopt,
                     .fp16_wgmma = 450e12};
   const auto check = [&](const Flags& flags, bool warm, const char* bound, double ops_per_s) {
     const auto selected =
