@@ -139,6 +139,7 @@ struct Butterfly : NttDefaults {
   static constexpr Unit unit = Unit::int32;
   static constexpr size_t shared_bytes = sizeof(butterfly::Exchange);
   static constexpr unsigned max_block = butterfly::factor_words<Reduction> == 1 ? 1024 : 512;
+  static constexpr unsigned max_transform_block = 1024;
   static constexpr bool reduces_fully =
       butterfly::full_reductions<Reduction>(Direction::forward) != 0 &&
       butterfly::full_reductions<Reduction>(Direction::inverse) != 0;

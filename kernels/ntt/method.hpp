@@ -24,6 +24,8 @@ struct NttDefaults {
   /// and to keep loads in flight, and the largest block whose threads have the registers for them.
   static constexpr unsigned group = 2;
   static constexpr unsigned max_block = 1024;
+  /// A lone transform needs fewer registers than a chain. A larger bound here holds it to them.
+  static constexpr unsigned max_transform_block = 0;
 };
 
 /// `Plain` and `Transformed` are the layouts of the method's two domains. The constructor of

@@ -38,6 +38,7 @@ struct Tables {
 template <class Limbs>
 struct ThreePhase : phases::Method {
   static constexpr unsigned max_block = Limbs::weights.size() == 2 ? 1024 : 512;
+  static constexpr unsigned max_transform_block = 1024;
 
   template <Direction direction, Input input>
   class Transform {

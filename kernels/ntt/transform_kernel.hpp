@@ -51,7 +51,8 @@ PQ_DEVICE std::array<Poly, count> all_reduced(const std::array<Poly, count>& pol
 template <NttMethod Ntt, Direction direction, Input input>
 struct TransformKernel {
   static constexpr unsigned group = Ntt::group;
-  static constexpr KernelTraits traits = ntt_traits<Ntt>(256, Ntt::max_block, /*passes=*/4);
+  static constexpr KernelTraits traits =
+      ntt_traits<Ntt>(256, std::max(+Ntt::max_block, +Ntt::max_transform_block), /*passes=*/4);
   using Args = PolyArgs;
 
   static PQ_DEVICE void run(const Args& args) {

@@ -10,8 +10,11 @@ template <class Structure, unsigned k, bool shared>
 struct Matvec {
   using Layout = Runs<4>;
   using Product = VectorProduct<Structure, Layout, k, shared>;
-  static constexpr KernelTraits traits{
-      .default_block = 128, .max_block = Product::registers > 64 ? 384 : 512, .unit = Unit::int32};
+  static constexpr KernelTraits traits{.default_block = 128,
+                                       .max_block = !shared                   ? 768
+                                                    : Product::registers > 64 ? 384
+                                                                              : 512,
+                                       .unit = Unit::int32};
   static constexpr unsigned warps_per_item = shared ? 1 : k;
 
   struct Args {
