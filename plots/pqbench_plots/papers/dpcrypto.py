@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ..row import STAGE_LABELS, Row
-from ..table import ABSENT, Column, Line, Number, Table, labels, numbers
+from ..table import ABSENT, Column, Line, Number, Section, Table, labels, numbers
 from .claim import Claim, over_schoolbook
 from .exhibit import KEY_EXCHANGE, Design, Source, Sources, line_each, section_each
 from .measured import Measured
@@ -44,17 +44,19 @@ SHARED_NOTE = (
 )
 
 
-def method_columns(scheme: str, group: str = "") -> list[Column]:
+def method_columns(methods: Sequence[str], group: str = "") -> list[Column]:
     """A rate by each method, and after each that uses DP2A its gain."""
     titles = []
-    for method in METHODS[scheme]:
+    for method in methods:
         titles += [method, f"{method} /\nschoolbook"] if method.startswith("dp2a") else [method]
     return numbers(group, titles)
 
 
-def by_method(source: Source, unit: str, scheme: str, **axes: AxisValue) -> list[Number]:
+def by_method(
+    source: Source, unit: str, scheme: str, methods: Sequence[str] = (), **axes: AxisValue
+) -> list[Number]:
     cells = []
-    for method in METHODS[scheme]:
+    for method in methods or METHODS[scheme]:
         cells.append(source.read(unit, scheme=scheme, method=method, **axes))
         if method.startswith("dp2a"):
             cells.append(source.speed_up(scheme=scheme, method=method, **axes))
@@ -66,7 +68,7 @@ def table3(sources: Sources) -> Design:
 
     def lines(source: Source) -> Iterator[Line]:
         cases = [by_method(source, "ops/s", FRODO, batch=batch) for batch in batches]
-        for column, *cells in zip(method_columns(FRODO), *cases, strict=True):
+        for column, *cells in zip(method_columns(METHODS[FRODO]), *cases, strict=True):
             yield [column.full_title, *cells]
 
     def columns(group: str) -> list[Column]:
@@ -89,42 +91,45 @@ def kem_rates(source: Source) -> Line:
     return [*rates, source.in_turn("ops/s", KEY_EXCHANGE)]
 
 
-def kem_tables(sources: Sources, scheme: str, full_batch: int, cpu_batch: int) -> Sequence[Table]:
-    methods = METHODS[scheme]
-
-    def gpu_lines(source: Source) -> Iterator[Line]:
+def kem_table(
+    gpus: Sequence[Source], scheme: str, methods: Sequence[str], full_batch: int
+) -> Table:
+    def lines(source: Source) -> Iterator[Line]:
         for batch in (*KEM_BATCHES, full_batch):
             yield [
                 f"{batch:,}",
-                *by_method(source, "ops/s", scheme, op="encaps", batch=batch),
-                *by_method(source, "ops/s", scheme, op="decaps", batch=batch),
+                *by_method(source, "ops/s", scheme, methods, op="encaps", batch=batch),
+                *by_method(source, "ops/s", scheme, methods, op="decaps", batch=batch),
                 *(source.in_turn("ops/s", KEY_EXCHANGE, method=m, batch=batch) for m in methods),
             ]
 
     columns = [
         *labels("K"),
-        *method_columns(scheme, "encaps"),
-        *method_columns(scheme, "decaps"),
+        *method_columns(methods, "encaps"),
+        *method_columns(methods, "decaps"),
         *numbers("KX", methods),
     ]
-    cpus = sources.cpu_and_published(scheme=scheme, batch=cpu_batch)
-    return [
-        section_each(sources.gpu_and_published(scheme=scheme, scope="host"), columns, gpu_lines),
-        line_each(cpus, numbers("On a CPU", [*KEY_EXCHANGE, "KX"]), kem_rates),
-    ]
+    return section_each(gpus, columns, lines)
+
+
+def cpu_table(sources: Sources, scheme: str, batch: int) -> Table:
+    cpus = sources.cpu_and_published(scheme=scheme, batch=batch)
+    return line_each(cpus, numbers("On a CPU", [*KEY_EXCHANGE, "KX"]), kem_rates)
 
 
 def table4(sources: Sources) -> Design:
     def earlier_line(source: Source) -> Line:
         return [*kem_rates(source), source.speed_up()]
 
+    gpus = sources.gpu_and_published(scheme=FRODO, scope="host")
     earlier_columns = numbers("Earlier work", [*KEY_EXCHANGE, "KX", "paper's gain"])
     return Design(
         "DPCrypto, Table IV: FrodoKEM-976-SHAKE operations per second, in a batch of K",
         f"{FRODO_NOTE} {KEM_NOTE} The paper's claim of 4.37 times the earlier work rests on that"
         " work's KX as printed; by the formula it is 896.",
         [
-            *kem_tables(sources, FRODO, full_batch=4096, cpu_batch=64),
+            kem_table(gpus, FRODO, METHODS[FRODO], full_batch=4096),
+            cpu_table(sources, FRODO, batch=64),
             line_each(sources.published("earlier"), earlier_columns, earlier_line),
         ],
         csv_names=CSV_NAMES,
@@ -139,7 +144,10 @@ def table5(sources: Sources) -> Design:
             groups = (by_method(source, "kops/s", "saber", op=op, batch=batch) for op in ops)
             yield [f"{batch:,}", *(cell for group in groups for cell in group)]
 
-    columns = [*labels("K"), *(column for op in ops for column in method_columns("saber", op))]
+    columns = [
+        *labels("K"),
+        *(column for op in ops for column in method_columns(METHODS["saber"], op)),
+    ]
     return Design(
         "DPCrypto, Table V: thousands of Saber's products per second, in a batch of K",
         SABER_NOTE,
@@ -149,11 +157,21 @@ def table5(sources: Sources) -> Design:
 
 
 def table6(sources: Sources) -> Design:
+    """Four methods side by side would be wider than a page."""
+    gpus = sources.gpu_and_published(scheme="saber", scope="host")
+    packed = kem_table(gpus, "saber", ("schoolbook", "dp2a-packed"), full_batch=32_768)
+    # A source and a K name one line of the CSV.
+    ours, *published = packed.sections
+    renamed = Section(f"{ours.heading}, by Algorithm 6", ours.lines)
     return Design(
         "DPCrypto, Table VI: Saber operations per second, in a batch of K",
         f"{SABER_NOTE} {KEM_NOTE} The authors' public code has one key for the batch, and no"
         " rejection.",
-        kem_tables(sources, "saber", full_batch=32_768, cpu_batch=768),
+        [
+            kem_table(gpus[:1], "saber", ("schoolbook", "dp2a", "tensor"), full_batch=32_768),
+            Table(packed.columns, [renamed, *published]),
+            cpu_table(sources, "saber", batch=768),
+        ],
         csv_names=CSV_NAMES,
     )
 
