@@ -36,17 +36,25 @@ Stage launch_by_warp(const char* name, const typename K::Args& arguments) {
   return launch<K>(name, arguments.count * warp_size, arguments);
 }
 
-/// For kernels that do the same work on `streams` sponges for each of `count` items, by each
-/// mapping. `depth` is the permutations that each sponge makes.
-template <KernelType ByThread, KernelType ByWarp, KernelType Sliced>
+/// For kernels that do the same work on `streams` sponges for each of `count` items, by a thread
+/// and by a warp. `depth` is the permutations that each sponge makes.
+template <KernelType ByThread, KernelType ByWarp>
 Stage launch_sponges(const char* name, size_t count, unsigned streams, size_t depth,
                      const typename ByThread::Args& arguments) {
-  static_assert(std::is_same_v<typename ByThread::Args, typename ByWarp::Args> &&
-                std::is_same_v<typename ByThread::Args, typename Sliced::Args>);
+  static_assert(std::is_same_v<typename ByThread::Args, typename ByWarp::Args>);
   Stage stage = launch<ByThread>(name, count * streams, arguments);
   stage.depth = static_cast<unsigned>(depth);
   stage.kernels.front().mapping = Mapping::thread;
   stage.kernels.push_back({Mapping::warp, erase_type<ByWarp>(), count * streams * warp_size});
+  return stage;
+}
+
+/// The same, with a sliced kernel too.
+template <KernelType ByThread, KernelType ByWarp, KernelType Sliced>
+Stage launch_sponges(const char* name, size_t count, unsigned streams, size_t depth,
+                     const typename ByThread::Args& arguments) {
+  static_assert(std::is_same_v<typename ByThread::Args, typename Sliced::Args>);
+  Stage stage = launch_sponges<ByThread, ByWarp>(name, count, streams, depth, arguments);
   stage.kernels.push_back({Mapping::sliced, erase_type<Sliced>(),
                            divide_up(count, sliced_sponges) * streams * warp_size});
   return stage;

@@ -12,15 +12,6 @@ namespace pqbench::PQ_TARGET::ntru {
 
 namespace inner = pqbench::ntru::inner;
 
-inline Stage derive_secret(const char* name, const SecretArgs& args) {
-  Stage stage = hw::launch<DeriveSecret>(name, args.count, args);
-  stage.kernels.front().mapping = Mapping::thread;
-  stage.kernels.push_back(
-      {Mapping::warp, hw::erase_type<DeriveSecretByWarp>(), args.count * warp_size});
-  stage.depth = keccak::Sha3_256::permutations(key_bytes + args.body_bytes, key_bytes);
-  return stage;
-}
-
 template <class Method>
 class KemPipeline : public Pipeline {
   using R = Method::Ring;
@@ -93,8 +84,10 @@ class KemPipeline : public Pipeline {
   }
 
   void hash(const char* name, Items prefix, Items body, unsigned bytes, Items is_kept) {
+    const size_t depth = keccak::Sha3_256::permutations(key_bytes + bytes, key_bytes);
     add(StageKind::hash,
-        derive_secret(name, {count_, prefix, body, bytes, batch_[field::ss], is_kept}));
+        hw::launch_sponges<DeriveSecret, DeriveSecretByWarp>(
+            name, count_, 1, depth, {count_, prefix, body, bytes, batch_[field::ss], is_kept}));
   }
 };
 

@@ -1,5 +1,5 @@
 // The matrix-vector product by each structure, alone.
-#include "schemes/mlkem/gpu/methods.hpp"
+#include "schemes/mlkem/gpu/methods/matvec.hpp"
 
 namespace pqbench::PQ_TARGET::mlkem {
 namespace {
@@ -17,26 +17,20 @@ struct Matvec {
                                        .unit = Unit::int32};
   static constexpr unsigned warps_per_item = shared ? 1 : k;
 
-  struct Args {
-    size_t count;  ///< Of warps.
-    Items matrix;
-    Items vector;
-    Items output;
-  };
+  using Args = MatvecArgs;
 
   static PQ_DEVICE void run(const Args& args) {
     hw::for_each_by_warp(args.count, [&](size_t warp) {
       const size_t index = warp / warps_per_item;
       const auto poly = [&](Items items, unsigned i) {
-        return load_poly<Input::residues, NttPoly<Layout>>(hw::item<uint32_t>(items, index), i);
+        return poly_of<NttPoly<Layout>>(items, index, i);
       };
       const Product product(make_polys<k>([&](unsigned j) { return poly(args.vector, j); }));
       PQ_UNROLL
       for (unsigned step = 0; step < k / warps_per_item; ++step) {
         const unsigned i = warp % warps_per_item + step;
         const auto row = product.dot([&](unsigned j) { return poly(args.matrix, i * k + j); });
-        store_pairs<16>(map(row, [](int32_t x) { return canonical(x); }),
-                        hw::item<uint32_t>(args.output, index) + i * encoded_words(16));
+        store_reduced(row, args.output, index, i);
       }
     });
   }

@@ -1,26 +1,9 @@
 // The matrix-vector product by each structure, in the two operations that repeat it or wrap it.
 #include "schemes/mlkem/gpu/methods/butterfly.hpp"
+#include "schemes/mlkem/gpu/methods/matvec.hpp"
 
 namespace pqbench::PQ_TARGET::mlkem {
 namespace {
-
-struct MatvecArgs {
-  size_t count;
-  Items matrix;
-  Items vector;
-  Items output;
-};
-
-template <class Poly>
-PQ_DEVICE Poly poly_of(Items items, size_t index, unsigned i) {
-  return load_poly<Input::residues, Poly>(hw::item<uint32_t>(items, index), i);
-}
-
-template <class Poly>
-PQ_DEVICE void store_reduced(const Poly& poly, Items items, size_t index, unsigned i) {
-  store_pairs<16>(map(poly, [](int32_t x) { return canonical(x); }),
-                  hw::item<uint32_t>(items, index) + i * encoded_words(16));
-}
 
 /// KyberMat's table I: the vector's transforms, the product, and the rows' inverse transforms.
 template <class Structure, unsigned k>
