@@ -149,6 +149,7 @@ struct Butterfly : NttDefaults {
   template <Direction direction, Input /*input*/>
   class Transform {
     static constexpr unsigned reductions = butterfly::full_reductions<Reduction>(direction);
+    static_assert((reductions & 1) == 0, "a layer must stay in range from reduced inputs");
 
    public:
     PQ_DEVICE Transform()

@@ -67,6 +67,7 @@ struct ProductChain {
     }
     return products;
   }();
+  static_assert(period > 0, "a product must stay in range from a reduced input");
 
   struct Factors {
     std::array<typename Reduction::Factor, links> at{};
