@@ -78,8 +78,8 @@ def test_only_their_own_methods_hold_tensor_and_dot_product_instructions(opcodes
 
 
 def test_hoppers_gemm_kernels_use_wgmma_alone(listings):
-    if re.findall(r"sm_(\d+)", machine()["build"]["architectures"]) != ["90"]:
-        pytest.skip("only code for sm_90 has wgmma")
+    if re.findall(r"sm_(\w+)", machine()["build"]["architectures"]) != ["90a"]:
+        pytest.skip("only code for sm_90a has wgmma")
     used = {name for kernel in listings if "4Gemm" in kernel for name in listings[kernel]}
     assert {name for name in used if name.endswith("MMA")} == {"HGMMA", "IGMMA"}
 
