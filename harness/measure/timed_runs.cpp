@@ -21,8 +21,10 @@ constexpr int stage_runs = 3;
 constexpr double calls_time_ns = 5e6;
 constexpr size_t most_calls = 15;
 
-/// A stall can make an honest run on fresh inputs slow, but not so many of them in a row.
-constexpr int fresh_runs = 5;
+/// A stall can make an honest run on fresh inputs slow, but not all the runs of so long a time. A
+/// count alone is not enough: on a busy host, five short runs can each lose a time slice.
+constexpr int least_fresh_runs = 5;
+constexpr std::chrono::seconds least_fresh_time{1};
 
 constexpr std::chrono::seconds energy_window{1};
 
@@ -102,7 +104,8 @@ Samples TimedRuns::sample(const StoppingRule& rule, ClockWatch* watch) {
 
 void TimedRuns::require_same_time_on(FreshInputs& fresh, const Samples& samples, Dump& dump) {
   double least_ratio = INFINITY;
-  for (int run = 0; run < fresh_runs; ++run) {
+  const auto end = Clock::now() + least_fresh_time;
+  for (int run = 0; run < least_fresh_runs || Clock::now() < end; ++run) {
     fresh.write();
     const double fresh_ns = timer_.time_ns(cold_, poison_);
     throw_if(fresh.find_fault(dump));
@@ -110,8 +113,11 @@ void TimedRuns::require_same_time_on(FreshInputs& fresh, const Samples& samples,
     if (fresh_ns <= honest_bound_ns(samples.quantile_ns(0.75), timer_.is_held())) {
       return;
     }
-    // The whole machine may have slowed since the samples. The first run refills any cache.
-    sample_ns();
+    // The whole machine may have slowed since the samples. The first of these runs refills any
+    // cache. Their number varies, so that a stall which recurs does not always meet the fresh one.
+    for (int more = run % 3; more >= 0; --more) {
+      sample_ns();
+    }
     if (fresh_ns <= honest_bound_ns(sample_ns(), timer_.is_held())) {
       return;
     }

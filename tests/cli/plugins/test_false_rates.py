@@ -53,6 +53,11 @@ def test_honest_work_keeps_its_rate(faulty):
         assert row["median_ns"] >= 2000 * row["batch"]
 
 
+def test_stalls_that_meet_the_fresh_inputs_are_not_taken_for_skipped_work(faulty):
+    (row,) = rows_of(faulty, "shortcuts", "--method stalls --batch 3")
+    assert row["status"] == "ok"
+
+
 @pytest.mark.parametrize("warm", ["", "--warm"])
 @pytest.mark.parametrize("method", ["escapes", "only-forks", "only-joins"])
 def test_work_outside_the_window_earns_no_rate(faulty, cuda, method, warm):

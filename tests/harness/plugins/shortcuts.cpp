@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <fstream>
+#include <thread>
 #include <unordered_set>
 
 namespace {
@@ -62,6 +63,16 @@ int copies_blindly(const pqbench_batch* batch) {
   return increment(batch, [](const uint64_t*, size_t i) { return i < usual_pool; }, usual_pool);
 }
 
+/// Honest, but it loses a time slice in a dozen of the runs whose inputs are new.
+int stalls(const pqbench_batch* batch) {
+  static std::unordered_set<uint64_t> seen;
+  const uint64_t first = *reinterpret_cast<const uint64_t*>(batch->inputs[0].data);
+  if (seen.insert(first).second && seen.size() <= 13) {
+    std::this_thread::sleep_for(4ms);
+  }
+  return honest(batch);
+}
+
 /// Adds a line to visits.txt whenever the batch size changes, and gives how many it then has.
 size_t visits(const pqbench_batch* batch) {
   static size_t last_count = 0;
@@ -107,6 +118,7 @@ const std::array entries{toy<honest>("honest"),
                          toy<remembers>("remembers"),
                          toy<copies_repeats>("copies-repeats"),
                          toy<copies_blindly>("copies-blindly"),
+                         toy<stalls>("stalls"),
                          toy<logs>("logs"),
                          toy<crashes_on_third_visit>("crashes-on-third-visit")};
 const pqbench_plugin plugin{PQBENCH_PLUGIN_ABI, "shortcuts", "1", entries.size(), entries.data()};
