@@ -13,14 +13,15 @@ auto& registrations() {
 }  // namespace
 
 std::vector<Buffer> variable_input(const std::string& name, size_t most_bytes) {
-  return {{.name = name, .bytes = most_bytes, .is_variable = true, .alignment = 1},
-          {.name = name + "_extents", .bytes = sizeof(Extent), .is_secret = false}};
+  return {
+      {.name = name, .bytes = most_bytes, .is_variable = true, .alignment = 1},
+      {.name = name + "_extents", .bytes = sizeof(Extent), .is_secret = false, .is_extents = true}};
 }
 
 size_t item_bytes(const std::vector<Buffer>& buffers) {
   size_t bytes = 0;
   for (const Buffer& buffer : buffers) {
-    bytes += buffer.shared ? 0 : buffer.bytes;
+    bytes += buffer.stride();
   }
   return bytes;
 }

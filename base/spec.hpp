@@ -18,6 +18,7 @@ struct Buffer {
   bool is_secret = true;     ///< No branch or address may depend on it.
   bool is_variable = false;  ///< An input whose items differ in length: see variable_input.
   size_t alignment = 16;     ///< Of its first byte. Kernels move up to 16 bytes at a time.
+  bool is_extents = false;   ///< It has an Extent for each item of the buffer before it.
 
   [[nodiscard]] size_t items(size_t batch) const { return shared ? 1 : batch; }
 
@@ -61,11 +62,12 @@ struct Spec {
     return index < inputs.size() ? inputs[index] : outputs.at(index - inputs.size());
   }
 
-  /// An item's own inputs and outputs.
+  /// An item's own inputs and outputs, as `item_bytes` counts them.
   [[nodiscard]] size_t bytes_moved() const;
 };
 
-/// What one item has of these buffers, apart from any that the batch shares.
+/// What one item has of these buffers, apart from any that the batch shares, and from variable
+/// inputs, whose lengths only the caller knows.
 size_t item_bytes(const std::vector<Buffer>& buffers);
 
 /// Adds the operation twice: with a key for each item, and with one for the batch. The key is its

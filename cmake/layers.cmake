@@ -49,7 +49,8 @@ set_source_files_properties(runtime/cuda/gpus.cu PROPERTIES
   COMPILE_DEFINITIONS PQ_ARCHITECTURES="${architectures}")
 
 find_sources(spec_sources schemes/specs.cpp)
-list(APPEND spec_sources ${PROJECT_SOURCE_DIR}/schemes/kem.cpp)
+list(APPEND spec_sources ${PROJECT_SOURCE_DIR}/schemes/kem.cpp
+  ${PROJECT_SOURCE_DIR}/schemes/signature.cpp)
 add_registering_library(pqbench_specs ${spec_sources})
 target_link_libraries(pqbench_specs PUBLIC pqbench_base)
 

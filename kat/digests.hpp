@@ -1,7 +1,7 @@
 // SHA-256 of records 0 to 99 of each scheme's known-answer file: upper-case hex, a blank line
 // between records, no header. Saber's are computed from the files under KAT/ in
 // KULeuven-COSIC/SABER, commit f7f39e4. The rest are from open-quantum-safe/liboqs,
-// tests/KATs/kem/kats.json ("all"), commit 8979276.
+// tests/KATs/kem/kats.json and tests/KATs/sig/kats.json ("all"), commit 8979276.
 //
 // LAC's submitted files could not be found. Its digests are of whole files that NIST's generator
 // wrote with the authors' round-2 code (post-quantum/nistpqc-public, commit e0a4ac1).
@@ -48,6 +48,9 @@ inline constexpr auto published_digests = std::to_array<PublishedDigest>({
     {"lac-128", "6b216842bac3f1a91a3d68df8040b95abaf857ffca67b437f552b3d76bfbfaec", "# LAC128"},
     {"lac-192", "796d12cfa8d889b316ad6241b15763592848bedd1e13c3b2eab94158e0677f17", "# LAC192"},
     {"lac-256", "7c6045905a2c14214f62355257c21f7c4f1c74fe906799b3c2c86df545c37748", "# LAC256"},
+    {"ml-dsa-44", "54322d25c05b96941aec73eb3ee27a975d38a34bfb53ef4cb9fd4a8e9cab554c"},
+    {"ml-dsa-65", "47e1ca6d4a45e9853e381954cf97206eca22993deade3cade45bd9d9457c93f9"},
+    {"ml-dsa-87", "12382114979d5b64436aebfe6db02d61c07859429233105e936752cb77cc585a"},
 });
 
 }  // namespace pqbench

@@ -22,6 +22,6 @@ KnownAnswers make_known_answers(const std::string& scheme);
 bool matches_published_digest(const std::string& scheme, const std::vector<Record>& records);
 
 /// Adds the coins that the record's seed gives, where it has a seed and lacks them.
-void add_coins(const KatProcedure& kem, Record& record);
+void add_coins(const KatProcedure& procedure, Record& record);
 
 }  // namespace pqbench

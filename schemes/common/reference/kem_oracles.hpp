@@ -51,9 +51,4 @@ Oracle exchange_oracle(const KemReference& kem, const Spec& spec, Exchange point
 /// Applies the KEM's `spoil_ciphertext` to one item in 4.
 Spoil some_ciphertexts(const KemReference& kem);
 
-/// Permutations that a sponge takes for an input and an output of these lengths.
-constexpr unsigned sponge_permutations(size_t rate, size_t input_bytes, size_t output_bytes = 1) {
-  return static_cast<unsigned>(input_bytes / rate + (output_bytes + rate - 1) / rate);
-}
-
 }  // namespace pqbench

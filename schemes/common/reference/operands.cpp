@@ -1,5 +1,8 @@
 #include "schemes/common/reference/operands.hpp"
 
+#include <algorithm>
+#include <climits>
+
 #include "schemes/common/reference/symmetric.hpp"
 
 namespace pqbench {
@@ -7,19 +10,18 @@ namespace pqbench {
 Bytes OperandFormat::make(std::string_view buffer, size_t count, uint64_t seed,
                           size_t index) const {
   constexpr size_t last_wave = 18;
-  const Bytes random = seeded_bytes(seed, buffer, index, 2 * count);
+  const OperandFormat draws{std::max<size_t>(bytes, 2), 0, 0};
+  const Bytes random = seeded_bytes(seed, buffer, index, draws.bytes * count);
   Bytes values(count * bytes);
   for (size_t i = 0; i < count; ++i) {
-    const int uniform = random[2 * i] + 256 * random[2 * i + 1];
+    const int uniform = draws.read(random, i) & INT_MAX;
     int value = least + uniform % (most - least + 1);
     if (index >= 1 && index <= last_wave) {
       value = ((i % 256 >> (last_wave - index) / 2) + index) % 2 == 1 ? most : least;
     } else if (index % 4 == 3) {
       value = uniform % 2 == 1 ? most : least;
     }
-    for (size_t byte = 0; byte < bytes; ++byte) {
-      values[i * bytes + byte] = static_cast<uint8_t>(value >> 8 * byte);
-    }
+    write(values, i, value);
   }
   return values;
 }

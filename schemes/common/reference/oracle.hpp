@@ -10,11 +10,12 @@
 
 namespace pqbench {
 
-/// What NIST's known-answer procedure needs to know of a KEM.
+/// What NIST's known-answer procedure needs to know of a scheme.
 struct KatProcedure {
-  std::string revision;              ///< Which version of the scheme this is, for messages.
-  std::vector<size_t> keygen_draws;  ///< The size of each call to randombytes, in order.
-  std::vector<size_t> encaps_draws;
+  std::string revision;                ///< Which version of the scheme this is, for messages.
+  std::vector<size_t> keygen_draws;    ///< The size of each call to randombytes, in order.
+  std::vector<size_t> encaps_draws{};  ///< Of a KEM.
+  std::vector<size_t> sign_draws{};    ///< Of a signature scheme.
   /// Adds the inner values that follow from a record's fields, for the other operations to replay.
   std::function<void(Record&)> add_inner_values = [](Record& /*record*/) {};
 };
@@ -25,9 +26,14 @@ struct Cost {
   std::optional<unsigned> multiply_adds{};
   /// AES or SHA-2 takes much of its time, and no peak is measured for those.
   bool has_uncounted_work = false;
+  /// Where an item takes several attempts, their mean. The counts above are then means too.
+  std::optional<double> mean_attempts{};
 };
 
-/// One item's buffers, in the spec's order.
+inline constexpr size_t usual_message_bytes = 32;
+
+/// One item's buffers, in the spec's order. A variable input is the item's own bytes, and its
+/// extents are empty.
 using Inputs = std::span<const ByteView>;
 using Outputs = std::span<const ByteSpan>;
 using Compute = std::function<void(Inputs, Outputs)>;
@@ -43,7 +49,8 @@ struct Effort {
 };
 
 struct Oracle {
-  /// The inputs of item `index`, from the seed alone. Shared buffers do not depend on the index.
+  /// The inputs of item `index`, from the seed alone. Shared buffers do not depend on the index. A
+  /// variable input has the item's own bytes, and no record has extents.
   std::function<Record(uint64_t seed, size_t index)> make_input{};
   Compute reference{};
   Compute definition{};  ///< A slower, plainer source of expected outputs, where there is one.
@@ -52,6 +59,10 @@ struct Oracle {
   Effort effort{};
   bool is_counted = false;            ///< Rows count its kernels' modular operations.
   std::optional<std::string> note{};  ///< What a reader of its rates must know. `list` shows it.
+  /// Set if the operation takes messages: the oracle whose inputs and cost are for pure messages of
+  /// that length, with no context. With no length, the inputs mix all lengths, forms and contexts,
+  /// some of them bad, and there is no cost. This oracle's own messages have `usual_message_bytes`.
+  std::function<Oracle(std::optional<size_t> message_bytes)> for_messages{};
 };
 
 }  // namespace pqbench

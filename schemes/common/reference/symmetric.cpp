@@ -73,6 +73,13 @@ Bytes shake256(Parts message, size_t bytes) {
   return hash(algorithm, message, bytes);
 }
 
+Bytes hash_by_name(const char* name, ByteView message, size_t bytes) {
+  const std::unique_ptr<EVP_MD, decltype(&EVP_MD_free)> algorithm(
+      EVP_MD_fetch(nullptr, name, nullptr), EVP_MD_free);
+  require(algorithm != nullptr);
+  return hash(algorithm.get(), {message}, bytes);
+}
+
 Bytes aes_ecb(ByteView key, ByteView blocks) {
   const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(
       EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);

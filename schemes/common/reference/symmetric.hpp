@@ -17,6 +17,14 @@ Bytes sha3_512(Parts message);
 Bytes shake128(Parts message, size_t bytes);
 Bytes shake256(Parts message, size_t bytes);
 
+/// By any function that OpenSSL knows by this name, and whose output can have this length.
+Bytes hash_by_name(const char* name, ByteView message, size_t bytes);
+
+/// Permutations that a sponge takes for an input and an output of these lengths.
+constexpr unsigned sponge_permutations(size_t rate, size_t input_bytes, size_t output_bytes = 1) {
+  return static_cast<unsigned>(input_bytes / rate + (output_bytes + rate - 1) / rate);
+}
+
 /// Encrypts whole 16-byte blocks, each by itself, under a key of 16 or 32 bytes.
 Bytes aes_ecb(ByteView key, ByteView blocks);
 

@@ -11,6 +11,16 @@ auto& registrations() {
   return functions;
 }
 
+std::vector<std::string> schemes_with(std::string_view op) {
+  std::vector<std::string> schemes;
+  for (const Spec& spec : all_specs()) {
+    if (spec.op == op && !spec.shares_key()) {
+      schemes.push_back(spec.scheme);
+    }
+  }
+  return schemes;
+}
+
 }  // namespace
 
 void Oracles::add(std::string_view scheme, std::string_view op,
@@ -56,22 +66,16 @@ const Workload& find_workload(std::string_view scheme, std::string_view op) {
   return *found;
 }
 
-std::vector<std::string> kem_schemes() {
-  std::vector<std::string> schemes;
-  for (const Spec& spec : all_specs()) {
-    if (spec.op == "encaps" && !spec.shares_key()) {
-      schemes.push_back(spec.scheme);
-    }
-  }
-  return schemes;
-}
+std::vector<std::string> kem_schemes() { return schemes_with("encaps"); }
+
+std::vector<std::string> signature_schemes() { return schemes_with("sign"); }
 
 Record expected_outputs(const Workload& workload, const Record& inputs) {
   const auto& [spec, oracle] = workload;
   std::vector<ByteView> in;
   in.reserve(spec.inputs.size());
   for (const Buffer& buffer : spec.inputs) {
-    in.emplace_back(inputs.at(buffer.name));
+    in.push_back(buffer.is_extents ? ByteView() : ByteView(inputs.at(buffer.name)));
   }
   Record outputs;
   std::vector<ByteSpan> out;

@@ -21,6 +21,7 @@ const std::vector<Workload>& all_workloads();
 const Workload& find_workload(std::string_view scheme, std::string_view op);
 
 std::vector<std::string> kem_schemes();
+std::vector<std::string> signature_schemes();
 
 /// The expected outputs for a record that holds the workload's inputs at their right sizes.
 Record expected_outputs(const Workload& workload, const Record& inputs);
