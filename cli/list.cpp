@@ -24,9 +24,12 @@ Exit list(const Arguments& arguments) {
     return chosen;
   };
   Selection& selection = request.selections.front();
-  for (const auto& [axis, amounts] : selection.amounts) {
-    notice(fmt::format("--{} has no effect on list; `sweep --dry-run` shows configurations", axis));
-    selection.mentions.erase(axis);
+  for (const auto& [axis, text] : arguments.flags) {
+    if (selection.amounts.contains(axis) || axis == message_axis.name) {
+      notice(
+          fmt::format("--{} has no effect on list; `sweep --dry-run` shows configurations", axis));
+      selection.mentions.erase(axis);
+    }
   }
   announce_omissions(request, {on_backends, Omitted::everything});
 

@@ -39,6 +39,7 @@ Flags override the config file. With no config and no axis, the quick preset run
 Examples:
   pqbench sweep --scheme 'ml-kem-*' --op encaps --batch 64:262144:x4 -o run.json
   pqbench sweep --scheme kyber-1024 --op ntt --grid 1sm,2sm,8sm --block 128,256
+  pqbench sweep --scheme ml-dsa-65 --op sign,verify --message-bytes 32,1k,64k
   pqbench sweep --config headline --dry-run
   pqbench sweep --config full --shard 0/4 --device 0 -o shard-0.json --resume
   pqbench sweep --scheme ml-kem-768 --plugin ./mine.so --plugin openssl
@@ -266,6 +267,7 @@ class CommandLine {
     std::ranges::for_each(name_axes, add_axis);
     add_axis(implementation_axis);
     std::ranges::for_each(amount_axes, add_axis);
+    add_axis(message_axis);
     add_axis(parameter_axis);
     for (const Setting& setting : setting_table) {
       if (setting.from <= level) {
@@ -308,7 +310,8 @@ class CommandLine {
     return names;
   }
 
-  CLI::App app_{"Sweeps, verifies and times GPU kernels for lattice KEMs.", "pqbench"};
+  CLI::App app_{"Sweeps, verifies and times GPU kernels for lattice KEMs and signatures.",
+                "pqbench"};
   Arguments arguments_;
   std::map<std::string, Command> commands_;
   std::map<std::string, const char*> footers_;

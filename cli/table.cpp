@@ -41,7 +41,9 @@ std::string without_shape(const Json& row) {
   for (const NameAxis& axis : name_axes) {
     text += row[axis.name].is_null() ? "" : cell_text(row[axis.name]) + " ";
   }
-  return fmt::format("{}batch {}", text, cell_text(row["batch"]));
+  const Json bytes = row.value(message_bytes_field, Json());
+  return fmt::format("{}batch {}{}", text, cell_text(row["batch"]),
+                     bytes.is_null() ? "" : describe_messages(bytes.get<size_t>()));
 }
 
 /// The fastest row of each group that has more than one with a rate.
@@ -71,6 +73,7 @@ Json result_cells(const Json& row, bool is_best) {
     cells[axis.name] = row[axis.name];
   }
   cells["implementation"] = row["implementation"];
+  cells[message_bytes_field] = row.value(message_bytes_field, Json());
   cells["batch"] = row["batch"];
   cells["grid"] = row["grid"].is_null() ? row["grid_requested"] : row["grid"];
   cells["block"] = row["block"].is_null() ? row["block_requested"] : row["block"];
@@ -98,6 +101,9 @@ std::vector<std::string> remarks_on(const Json& row) {
          "far past what this GPU's peaks allow, so it cannot be doing all the work");
   add_if(has_doubt(row, "few-samples"),
          "fewer than 10 samples, too few to trust the median or the tail: raise --timeout");
+  add_if(has_doubt(row, "few-inputs"),
+         "too few inputs to include the signatures that need many attempts, so others may take "
+         "longer");
   add_if(has_doubt(row, "throttled"), "the GPU was throttled");
   add_if(has_doubt(row, "unsettled"), "the samples' spread never came within --max-noise");
   add_if(row.value("held", Json()) == false,
@@ -142,19 +148,23 @@ std::string format_table(const std::vector<Json>& rows) {
 }
 
 std::string take_common_axes(std::vector<Json>& table) {
+  std::vector<const char*> axes;
+  std::ranges::transform(std::span(name_axes).subspan(first_variant_axis), std::back_inserter(axes),
+                         &NameAxis::name);
+  axes.push_back(message_bytes_field);
   std::string common;
-  for (const NameAxis& axis : std::span(name_axes).subspan(first_variant_axis)) {
+  for (const char* axis : axes) {
     std::set<std::string> values;
     for (const Json& cells : table) {
-      if (!cells[axis.name].is_null()) {
-        values.insert(cell_text(cells[axis.name]));
+      if (!cells[axis].is_null()) {
+        values.insert(cell_text(cells[axis]));
       }
     }
     if (values.size() == 1) {
-      common += fmt::format("{} {}={}", common.empty() ? "Where they apply:" : ",", axis.name,
+      common += fmt::format("{} {}={}", common.empty() ? "Where they apply:" : ",", axis,
                             *values.begin());
       for (Json& cells : table) {
-        cells.erase(axis.name);
+        cells.erase(axis);
       }
     }
   }

@@ -16,8 +16,8 @@ std::string format_table(const std::vector<Json>& rows);
 /// Removes the `implementation` column, unless a row is a plug-in's.
 void drop_own_name(std::vector<Json>& rows);
 
-/// Moves the variant axes that have one value throughout out of the table, to keep it narrow. Gives
-/// a line that names them.
+/// Moves the variant axes and the messages' length out of the table where they have one value, to
+/// keep it narrow. Gives a line that names them.
 std::string take_common_axes(std::vector<Json>& table);
 
 /// Numbers each distinct remark on a table's rows.

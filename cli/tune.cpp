@@ -89,6 +89,7 @@ std::string format_gains(const std::vector<Goal>& goals, const std::vector<Stand
     };
     Json& cells = table.emplace_back(implementation_fields(*variant.implementation));
     cells.erase("backend");
+    cells[message_bytes_field] = or_null(variant.implementation->message_bytes);
     cells["batch"] = variant.batch;
     cells["tried"] = standing.candidates_tried;
     cells["rules"] = rate(standing.baseline);

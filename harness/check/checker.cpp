@@ -26,11 +26,24 @@ const Bytes& guard_pattern() {
 
 Bytes peek(Device& device, const std::byte* from, size_t count) {
   Bytes bytes(count);
-  device.peek({reinterpret_cast<std::byte*>(bytes.data()), from, count});
+  if (count > 0) {
+    device.peek({reinterpret_cast<std::byte*>(bytes.data()), from, count});
+  }
   return bytes;
 }
 
 }  // namespace
+
+std::pair<size_t, size_t> Checker::Watched::locate(size_t offset) const {
+  if (pool_extents.empty()) {
+    return {offset / item_bytes, offset % item_bytes};
+  }
+  const size_t phase = offset % region.period;
+  // Empty items start where the next does, so it is the last to start here or before.
+  const auto item = std::prev(std::ranges::upper_bound(pool_extents, phase, {}, &Extent::offset));
+  return {offset / region.period * pool_extents.size() + (item - pool_extents.begin()),
+          phase - item->offset};
+}
 
 Checker::Checker(Device& device, const Implementation& implementation, const Dataset& data,
                  size_t pool, size_t batch, size_t slices)
@@ -46,8 +59,12 @@ Checker::Checker(Device& device, const Implementation& implementation, const Dat
                                                    data.outputs[i], implementation.from_host);
   }
   for (size_t i = 0; i < spec.inputs.size(); ++i) {
-    bindings_[i] =
-        add_buffer(spec.inputs[i], Watched::Role::input, data.inputs[i], implementation.from_host);
+    if (spec.inputs[i].is_variable) {
+      add_variable_input(data, i, implementation.from_host);
+    } else if (!spec.inputs[i].is_extents) {
+      bindings_[i] = add_buffer(spec.inputs[i], Watched::Role::input, data.inputs[i],
+                                implementation.from_host);
+    }
   }
   add_workspace();
 
@@ -153,14 +170,24 @@ WrongItem Checker::read_wrong_item(size_t index) const {
     if (watched.role > Watched::Role::input) {
       continue;
     }
-    const size_t place = index % (watched.region.bytes / watched.item_bytes);  // 0, if shared.
-    read_items(watched, place, place + 1, [&](size_t, ByteView expected, ByteView actual) {
+    if (!watched.pool_extents.empty()) {
+      const auto [offset, bytes] = watched.pool_extents[index % pool_];
+      item.inputs[watched.name] = peek(device_, watched.region.pattern + offset, bytes);
+      continue;
+    }
+    const size_t own = index % (watched.region.bytes / watched.item_bytes);  // 0, if shared.
+    read_items(watched, own, own + 1, [&](size_t, ByteView expected, ByteView actual) {
       const bool is_output = watched.role == Watched::Role::output;
       (is_output ? item.expected : item.inputs)[watched.name] = {expected.begin(), expected.end()};
       if (is_output) {
         item.actual[watched.name] = {actual.begin(), actual.end()};
       }
     });
+  }
+  for (const Buffer& input : plan_.spec().inputs) {
+    if (input.is_extents) {
+      item.inputs.erase(input.name);  // They say nothing of the item alone.
+    }
   }
   return item;
 }
@@ -186,13 +213,12 @@ std::string Checker::describe_output(const Watched& output, size_t item) const {
 }
 
 std::string Checker::describe(const Watched& watched, size_t offset) const {
-  const size_t item = offset / watched.item_bytes;
+  const auto [item, byte] = watched.locate(offset);
   switch (watched.role) {
     case Watched::Role::output:
       return describe_output(watched, item);
     case Watched::Role::input:
-      return fmt::format("item {}: the input {} was changed at byte {}", item, watched.name,
-                         offset % watched.item_bytes);
+      return fmt::format("item {}: the input {} was changed at byte {}", item, watched.name, byte);
     case Watched::Role::before_start:
       return fmt::format("a stray write to byte {} before the start of {}", guard_bytes - offset,
                          watched.name);
@@ -229,25 +255,47 @@ std::byte* Checker::allocate_guarded(const std::string& name, size_t bytes, Plac
 
 Binding Checker::add_buffer(const Buffer& buffer, Watched::Role role, ByteView items,
                             bool from_host) {
-  const size_t bytes = buffer.items(batch_) * buffer.bytes;
-  const size_t period = buffer.items(pool_) * buffer.bytes;
-  const Region on_device{allocate_guarded(buffer.name, bytes, Place::device), bytes,
-                         upload(items.first(period)), period};
-  const bool is_output = role == Watched::Role::output;
+  return place({role, buffer.name, buffer.bytes, {}}, buffer.items(batch_) * buffer.bytes,
+               items.first(buffer.items(pool_) * buffer.bytes), from_host);
+}
+
+/// Each item of the batch gets bytes of its own, so the extents never repeat.
+void Checker::add_variable_input(const Dataset& data, size_t input, bool from_host) {
+  const std::vector<Buffer>& inputs = plan_.spec().inputs;
+  std::vector<Extent> in_pool = data.extents_of(input);
+  in_pool.resize(pool_);
+  const auto end_of = [](Extent last) { return last.offset + last.bytes; };
+  const size_t period = end_of(in_pool.back());
+  const size_t bytes = (batch_ - 1) / pool_ * period + end_of(in_pool[(batch_ - 1) % pool_]);
+  bindings_[input] = place({Watched::Role::input, inputs[input].name, 0, {}, in_pool}, bytes,
+                           ByteView(data.inputs[input]).first(period), from_host);
+  bindings_[input].variable_bytes = bytes;
+  const Bytes extents = as_buffer(lay_end_to_end(in_pool, batch_));
+  bindings_[input + 1] = place({Watched::Role::input, inputs[input + 1].name, sizeof(Extent), {}},
+                               extents.size(), extents, from_host);
+}
+
+Binding Checker::place(Watched buffer, size_t bytes, ByteView pattern, bool from_host) {
+  std::byte* on_device = allocate_guarded(buffer.name, bytes, Place::device);
+  // Where every item is empty there is nothing to repeat, but a period may not be 0.
+  buffer.region = pattern.empty() ? Region{on_device, 0, noise_, guard_bytes}
+                                  : Region{on_device, bytes, upload(pattern), pattern.size()};
+  const bool is_output = buffer.role == Watched::Role::output;
   if (is_output || from_host) {
-    poisoned_.push_back({on_device.data, bytes, noise_, guard_bytes});
+    poisoned_.push_back({on_device, bytes, noise_, guard_bytes});
   }
-  Region checked = on_device;
+  std::byte* on_host = nullptr;
   if (from_host) {
-    checked.data = allocate_guarded(buffer.name, bytes, Place::pinned_host);
+    on_host = allocate_guarded(buffer.name, bytes, Place::pinned_host);
     if (is_output) {
-      poisoned_.push_back({checked.data, bytes, noise_, guard_bytes});
+      poisoned_.push_back({on_host, bytes, noise_, guard_bytes});
     } else {
-      watched_.push_back({role, buffer.name, buffer.bytes, on_device});
+      watched_.push_back(buffer);
     }
+    buffer.region.data = on_host;
   }
-  watched_.push_back({role, buffer.name, buffer.bytes, checked});
-  return {on_device.data, from_host ? checked.data : nullptr};
+  watched_.push_back(std::move(buffer));
+  return {on_device, on_host};
 }
 
 void Checker::add_workspace() {

@@ -24,6 +24,7 @@ class Checker {
           size_t batch, size_t slices = 1);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] size_t pool() const { return pool_; }
 
   /// The plan on this checker's memory.
   [[nodiscard]] Job job(const Schedule& schedule) const {
@@ -65,8 +66,12 @@ class Checker {
 
     Role role;
     std::string name;
-    size_t item_bytes;
+    size_t item_bytes;  ///< 0 for a variable input.
     Region region;
+    std::vector<Extent> pool_extents{};  ///< Of a variable input's items, in its pattern.
+
+    /// The item that a byte of the region belongs to, and which of that item's bytes it is.
+    [[nodiscard]] std::pair<size_t, size_t> locate(size_t offset) const;
   };
 
   using ItemVisitor = std::function<void(size_t index, ByteView expected, ByteView actual)>;
@@ -83,6 +88,9 @@ class Checker {
   std::byte* allocate_guarded(const std::string& name, size_t bytes, Place place);
   void guard(const std::string& name, std::byte* start, size_t bytes);
   Binding add_buffer(const Buffer& buffer, Watched::Role role, ByteView items, bool from_host);
+  void add_variable_input(const Dataset& data, size_t input, bool from_host);
+  /// Gives `buffer` memory of this size, which repeats the pattern.
+  Binding place(Watched buffer, size_t bytes, ByteView pattern, bool from_host);
   void add_workspace();
 
   Device& device_;

@@ -12,6 +12,7 @@
 #include "harness/measure/timed_runs.hpp"
 #include "harness/select/axes.hpp"
 #include "runtime/rules.hpp"
+#include "schemes/signature_fields.hpp"
 
 namespace pqbench {
 namespace {
@@ -23,6 +24,34 @@ constexpr std::chrono::minutes longest_compilation{10};
 
 bool is_further_round(Purpose purpose) {
   return purpose == Purpose::repeat || purpose == Purpose::trial;
+}
+
+/// Any pool takes about the mean number of attempts, but a short one only by leaving out the items
+/// that take many.
+bool lacks_unlucky_items(const Oracle& oracle, size_t pool) {
+  return oracle.cost.mean_attempts && pool < oracle.effort.pool;
+}
+
+/// How many times the pool's time fresh inputs may honestly take. A batch ends with its unluckiest
+/// item. That of a whole pool needs about 6 times the mean attempts, and that of a million 12.
+double leeway_for_attempts(const Oracle& oracle, size_t pool) {
+  if (!oracle.cost.mean_attempts) {
+    return 1;
+  }
+  return lacks_unlucky_items(oracle, pool) ? 12 : 2;
+}
+
+/// A pool of mixed messages has no signature that is nearly right, so a verifier is checked on the
+/// timed pool too.
+std::vector<Configuration> with_each_pool(const Configuration& configuration) {
+  const Implementation& implementation = *configuration.implementation;
+  std::vector all{configuration};
+  if (!implementation.message_bytes &&
+      std::ranges::count(implementation.spec().inputs, field::signature, &Buffer::name) > 0) {
+    all.emplace_back(configuration).implementation =
+        &with_messages(implementation, usual_message_bytes);
+  }
+  return all;
 }
 
 }  // namespace
@@ -39,6 +68,11 @@ size_t known_answers_replayed(const Implementation& implementation) {
 size_t pool_size(const Configuration& configuration, const Settings& settings) {
   return std::min(configuration.batch,
                   settings.pool.value_or(configuration.implementation->oracle().effort.pool));
+}
+
+bool has_few_inputs(const Configuration& configuration, const Settings& settings) {
+  return lacks_unlucky_items(configuration.implementation->oracle(),
+                             pool_size(configuration, settings));
 }
 
 Bench::Bench(Backend backend, const Settings& settings, const Peaks& peaks)
@@ -97,8 +131,23 @@ Measurement Bench::run(const Configuration& configuration, Purpose purpose) {
     return measurement;
   }
   Measurement measurement;
+  for (const Configuration& checked : with_each_pool(configuration)) {
+    measurement = check_on_each_path(checked);
+    if (measurement.status != Status::ok) {
+      if (checked != configuration) {
+        measurement.reason = fmt::format("with --{} {}, {}", message_axis.name, usual_message_bytes,
+                                         measurement.reason.value_or(""));
+      }
+      break;
+    }
+  }
+  return measurement;
+}
+
+Measurement Bench::check_on_each_path(const Configuration& configuration) {
+  Measurement measurement;
   for (const std::optional<Path> path : paths_checked()) {
-    measurement = run_on_path(configuration, purpose, path);
+    measurement = run_on_path(configuration, Purpose::check, path);
     if (measurement.status != Status::ok || !measurement.schedule ||
         !path_of(*measurement.schedule)) {
       break;
@@ -196,8 +245,8 @@ Bench::Loaded& Bench::load(const Configuration& configuration, size_t slices, Pu
   loaded_.reset();
   Loaded& loaded = loaded_.emplace(original, bound(configuration), slices);
   const size_t distinct = pool_size(configuration, settings_);
-  loaded.checker.emplace(*device_, loaded.implementation, pool(*original->workload, distinct),
-                         distinct, configuration.batch, slices);
+  loaded.checker.emplace(*device_, loaded.implementation, pool(*original, distinct), distinct,
+                         configuration.batch, slices);
   return loaded;
 }
 
@@ -277,7 +326,7 @@ void Bench::time(const Implementation& implementation, Checker& checker, const J
   TimedRuns runs(*device_, *timer_, checker, job, !settings_.warm, warm_up_runs);
   std::optional<FreshInputs> fresh;
   if (is_plugin || (purpose == Purpose::measure && !implementation.is_reference())) {
-    fresh.emplace(*device_, pool(*implementation.workload, Mixture::donor_count), job, random_);
+    fresh.emplace(*device_, pool(implementation, Mixture::donor_count), job, random_);
   }
   const auto check_streams = [&] {
     if (is_gpu && is_plugin) {
@@ -304,7 +353,8 @@ void Bench::time(const Implementation& implementation, Checker& checker, const J
     return;
   }
   if (fresh) {
-    runs.require_same_time_on(*fresh, measurement.samples, dump);
+    runs.require_same_time_on(*fresh, measurement.samples,
+                              leeway_for_attempts(implementation.oracle(), checker.pool()), dump);
   }
   measurement.host_ns = is_gpu ? runs.calls().median_ns() : measurement.samples.median_ns();
   if (measurement.stages.size() > 1) {
@@ -324,15 +374,16 @@ const std::optional<Counts>& Bench::counts(const Implementation& implementation)
   return counts_[&implementation];
 }
 
-const Dataset& Bench::pool(const Workload& workload, size_t count) {
+const Dataset& Bench::pool(const Implementation& implementation, size_t count) {
+  const Workload& workload = *implementation.workload;
   if (const auto kept = pools_.find(&workload);
       kept != pools_.end() && kept->second.count >= count) {
     return kept->second;
   }
   pools_.erase(&workload);
-  size_t bytes = count * workload.spec.bytes_moved();
+  size_t bytes = count * implementation.bytes_moved();
   for (const auto& [other, pool] : pools_) {
-    bytes += pool.count * other->spec.bytes_moved();
+    bytes += pool.total_bytes();
   }
   if (bytes > most_pool_bytes()) {
     pools_.clear();

@@ -55,6 +55,7 @@ class Bench {
   void run_loaded(const Configuration& configuration, Purpose purpose, std::optional<Path> path,
                   Measurement& measurement);
   [[nodiscard]] std::vector<std::optional<Path>> paths_checked() const;
+  Measurement check_on_each_path(const Configuration& configuration);
   Measurement run_on_path(const Configuration& configuration, Purpose purpose,
                           std::optional<Path> path);
   [[nodiscard]] Overrides overrides(const Configuration& configuration,
@@ -65,7 +66,7 @@ class Bench {
   void time(const Implementation& implementation, Checker& checker, const Job& job, Purpose purpose,
             Dump& dump, Measurement& measurement);
   const std::optional<Counts>& counts(const Implementation& implementation);
-  const Dataset& pool(const Workload& workload, size_t count);
+  const Dataset& pool(const Implementation& implementation, size_t count);
 
   Backend backend_;
   Settings settings_;
@@ -103,5 +104,8 @@ size_t known_answers_replayed(const Implementation& implementation);
 
 /// How many distinct inputs the configuration's batch holds.
 size_t pool_size(const Configuration& configuration, const Settings& settings);
+
+/// Whether the work varies with the input, and the batch holds too few to show how much.
+bool has_few_inputs(const Configuration& configuration, const Settings& settings);
 
 }  // namespace pqbench

@@ -102,7 +102,8 @@ Samples TimedRuns::sample(const StoppingRule& rule, ClockWatch* watch) {
   return samples;
 }
 
-void TimedRuns::require_same_time_on(FreshInputs& fresh, const Samples& samples, Dump& dump) {
+void TimedRuns::require_same_time_on(FreshInputs& fresh, const Samples& samples, double leeway,
+                                     Dump& dump) {
   double least_ratio = INFINITY;
   const auto end = Clock::now() + least_fresh_time;
   for (int run = 0; run < least_fresh_runs || Clock::now() < end; ++run) {
@@ -110,7 +111,7 @@ void TimedRuns::require_same_time_on(FreshInputs& fresh, const Samples& samples,
     const double fresh_ns = timer_.time_ns(cold_, poison_);
     throw_if(fresh.find_fault(dump));
     checker_.restore_inputs();
-    if (fresh_ns <= honest_bound_ns(samples.quantile_ns(0.75), timer_.is_held())) {
+    if (fresh_ns <= honest_bound_ns(leeway * samples.quantile_ns(0.75), timer_.is_held())) {
       return;
     }
     // The whole machine may have slowed since the samples. The first of these runs refills any
@@ -118,7 +119,7 @@ void TimedRuns::require_same_time_on(FreshInputs& fresh, const Samples& samples,
     for (int more = run % 3; more >= 0; --more) {
       sample_ns();
     }
-    if (fresh_ns <= honest_bound_ns(sample_ns(), timer_.is_held())) {
+    if (fresh_ns <= honest_bound_ns(leeway * sample_ns(), timer_.is_held())) {
       return;
     }
     least_ratio = std::min(least_ratio, fresh_ns / std::max(samples.median_ns(), 1.0));

@@ -32,8 +32,9 @@ class TimedRuns {
   Samples sample(const StoppingRule& rule, ClockWatch* watch);
 
   /// An implementation that remembers outputs, or that computes the pool once and copies it, is
-  /// slower on fresh inputs than its samples are.
-  void require_same_time_on(FreshInputs& fresh, const Samples& samples, Dump& dump);
+  /// slower on fresh inputs than its samples are. Honest work on them may be `leeway` times as
+  /// much.
+  void require_same_time_on(FreshInputs& fresh, const Samples& samples, double leeway, Dump& dump);
 
   Samples calls();
   void time_stages(std::vector<StageMeasurement>& stages);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cstddef>
 #include <memory>
 
 #include "base/errors.hpp"
@@ -11,6 +12,9 @@
 
 namespace pqbench {
 namespace {
+
+static_assert(sizeof(pqbench_extent) == sizeof(Extent) &&
+              offsetof(pqbench_extent, bytes) == offsetof(Extent, bytes));
 
 void throw_unless_ok(int status, const char* reason) {
   exit_if_stray();
@@ -125,8 +129,8 @@ Stage plugin_stage(Session& session, const Spec& spec, const Batch& batch) {
   for (size_t i = 0; i < spec.buffer_count(); ++i) {
     const Buffer& buffer = spec.buffer(i);
     const Items items = batch[buffer.name];
-    call.buffers.at(i) = {buffer.name.c_str(), reinterpret_cast<uint8_t*>(items.base), buffer.bytes,
-                          items.stride};
+    call.buffers.at(i) = {buffer.name.c_str(), reinterpret_cast<uint8_t*>(items.base),
+                          buffer.is_variable ? 0 : buffer.bytes, items.stride};
   }
   if (const size_t bytes = session.entry().scratch_bytes; bytes > 0) {
     call.scratch = reinterpret_cast<uint8_t*>(batch.scratch(bytes).base);

@@ -71,7 +71,13 @@ void check_row(const JsonFile& file, const Json& row) {
     }
   };
   for (const std::string& key : identity_fields()) {
-    if (key != parameter_axis.name || row.contains(key)) {  // Older files lack that one.
+    // Older files lack these two.
+    if ((key == parameter_axis.name || key == message_bytes_field) && !row.contains(key)) {
+      continue;
+    }
+    if (key == message_bytes_field) {
+      check(key, &Json::is_number_unsigned);
+    } else {
       check(key, key == "batch" ? &Json::is_number : &Json::is_string);
     }
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/measure/bench.hpp"
+
 namespace pqbench {
 namespace {
 
@@ -33,6 +35,7 @@ Json make_round(const Configuration& configuration, const Settings& settings,
           {"samples_ns", samples.in_order_taken()},
           {"has_settled",
            samples.count() == 0 || samples.spread_percent() <= settings.stopping.max_noise_percent},
+          {"has_few_inputs", has_few_inputs(configuration, settings)},
           {"limit", measurement.limit ? Json(measurement.limit->ops_per_s) : Json()}};
 }
 
@@ -44,6 +47,7 @@ void Rounds::add(const Json& round) {
     row_ = row;
     row_["kat"] = kat;
     limit_ = round["limit"];
+    has_few_inputs_ = round["has_few_inputs"];
   }
   if (row["throttled"] == true) {
     row_["throttled"] = true;
@@ -109,6 +113,7 @@ Json Rounds::doubts(const Json& row, const Settings& settings) const {
     }
   };
   add_if(samples_.count() < least_trusted_samples, "few-samples");
+  add_if(has_few_inputs_, "few-inputs");
   add_if(row["throttled"] == true, "throttled");
   add_if(!has_settled_ && samples_.spread_percent() > settings.stopping.max_noise_percent,
          "unsettled");

@@ -36,6 +36,7 @@ class Rounds {
   Samples samples_;
   std::vector<double> medians_ns_;
   bool has_settled_ = true;
+  bool has_few_inputs_ = false;
 };
 
 }  // namespace pqbench

@@ -10,6 +10,7 @@
 #include "harness/measure/bench.hpp"
 #include "harness/plugins/unchecked_keys.hpp"
 #include "harness/results/rounds.hpp"
+#include "schemes/signature_fields.hpp"
 
 namespace pqbench {
 namespace {
@@ -52,7 +53,8 @@ Json key_check(const Implementation& implementation) {
 
 Json coins_bytes(const Spec& spec) {
   for (const Buffer& input : spec.inputs) {
-    if (input.name == field::keygen_coins || input.name == field::encaps_coins) {
+    if (input.name == field::keygen_coins || input.name == field::encaps_coins ||
+        input.name == field::sign_coins) {
       return input.bytes;
     }
   }
@@ -81,6 +83,8 @@ std::string command(const Configuration& configuration, const Settings& settings
     const AxisValue value = axis.value(implementation);
     add_if(value.has_value(), axis.name, value.value_or(""));
   }
+  add_if(implementation.message_bytes.has_value(), message_axis.name,
+         implementation.message_bytes.value_or(0));
   add_if(true, "batch", configuration.batch);
   add_if(!configuration.grid.is_auto(), "grid", configuration.grid.text());
   add_if(!configuration.block.is_auto(), "block", configuration.block.text());
@@ -115,6 +119,7 @@ Json implementation_fields(const Implementation& implementation) {
 Json configuration_fields(const Configuration& configuration) {
   const bool launches = configuration.implementation->takes_shape();
   Json fields = implementation_fields(*configuration.implementation);
+  fields[message_bytes_field] = or_null(configuration.implementation->message_bytes);
   fields["batch"] = configuration.batch;
   fields["grid_requested"] = only_if(launches, configuration.grid.text());
   fields["block_requested"] = only_if(launches, configuration.block.text());
@@ -140,6 +145,7 @@ const std::vector<std::string>& identity_fields() {
     std::vector<std::string> names = axis_names();
     std::ranges::replace(names, "grid", "grid_requested");
     std::ranges::replace(names, "block", "block_requested");
+    std::ranges::replace(names, std::string(message_axis.name), message_bytes_field);
     names.emplace_back("backend");
     return names;
   }();
@@ -179,7 +185,8 @@ Json make_row(const Configuration& configuration, const Settings& settings,
               std::min<size_t>(cpu_threads(), configuration.batch));
   row["keccak_permutations"] = or_null(workload.oracle.cost.keccak_permutations);
   row["multiply_adds"] = or_null(workload.oracle.cost.multiply_adds);
-  row["bytes_moved"] = workload.spec.bytes_moved();
+  row["mean_attempts"] = or_null(workload.oracle.cost.mean_attempts);
+  row["bytes_moved"] = implementation.bytes_moved();
   row["coins_bytes"] = coins_bytes(workload.spec);
   add_counts(row, measurement.counts);
   row["throttled"] = or_null(measurement.throttled);

@@ -7,14 +7,16 @@
 #include "base/errors.hpp"
 #include "base/names.hpp"
 #include "base/text.hpp"
+#include "schemes/signature_fields.hpp"
 
 namespace pqbench {
 
 const std::vector<NameAxis> name_axes = [] {
-  std::vector<NameAxis> axes{{"scheme", "Parameter sets: ml-kem-768, saber, 'frodokem-*'",
-                              [](const Implementation& i) { return i.spec().scheme; }},
-                             {"op", "Operations: keygen, encaps, decaps, pke-enc, ntt, matvec",
-                              [](const Implementation& i) { return i.spec().op; }}};
+  std::vector<NameAxis> axes{
+      {"scheme", "Parameter sets: ml-kem-768, ml-dsa-65, saber, 'frodokem-*'",
+       [](const Implementation& i) { return i.spec().scheme; }},
+      {"op", "Operations: keygen, encaps, decaps, sign, verify, pke-enc, ntt, matvec",
+       [](const Implementation& i) { return i.spec().op; }}};
   for (const VariantAxis& axis : variant_axes) {
     axes.push_back({axis.name, axis.help,
                     [value = axis.value](const Implementation& i) { return i.variant.*value; }});
@@ -40,6 +42,9 @@ const std::array<AmountAxis, 3> amount_axes{{
     {"grid", "Blocks in the grid of the arithmetic stage: auto, 264, 2sm, 68:272:68"},
     {"block", "Threads per block of the arithmetic stage: auto, 128, 64:512:x2"},
 }};
+
+const AmountAxis message_axis{
+    "message-bytes", "The length of each message to sign or verify: 32 (the default), 0, 1:1M:x16"};
 
 const AmountAxis parameter_axis{"param",
                                 "A plug-in's parameters: unroll=1,2,4, tile=8:64:x2, 'tile=*'"};
@@ -88,19 +93,21 @@ std::vector<Mention::Value> match_names(const NameAxis& axis, std::string_view l
   return values;
 }
 
-/// In the order given, without repeats.
-std::vector<Amount> expand_amounts(const std::string& axis, std::string_view list) {
-  std::vector<Amount> amounts;
-  std::set<Amount> seen;
+/// In the order given, without repeats. `parse` gives the values of one piece of the list.
+template <class Number>
+std::vector<Number> expand_numbers(const std::string& axis, std::string_view list,
+                                   const auto& parse) {
+  std::vector<Number> amounts;
+  std::set<Number> seen;
   size_t mentions = 0;
   const std::vector<std::string_view> pieces = split_list(axis, list);
   try {
     // No block has thousands of threads, so there 32,768 can only be two values.
     refuse_thousands(list, /*may_be_large=*/axis != "block");
     for (const std::string_view text : pieces) {
-      const std::vector<Amount> range = parse_amounts(text, axis == "grid");
+      const std::vector<Number> range = parse(text);
       std::ranges::copy_if(range, std::back_inserter(amounts),
-                           [&](const Amount& amount) { return seen.insert(amount).second; });
+                           [&](const Number& amount) { return seen.insert(amount).second; });
       check_mentions(mentions += range.size());
       if (amounts.size() > max_configurations) {
         throw UsageError(fmt::format("over {} values", max_configurations));
@@ -205,8 +212,13 @@ void Selection::set(const std::string& axis, std::string_view list,
     parameters = expand_parameters(list);
     std::ranges::transform(parameters, std::back_inserter(mention.parameters),
                            [](const auto& entry) { return entry.first; });
+  } else if (axis == message_axis.name) {
+    message_bytes = expand_numbers<size_t>(
+        axis, list, [](std::string_view text) { return parse_lengths(text, most_message_bytes); });
+    mention.sizes_messages = true;
   } else {
-    amounts[axis] = expand_amounts(axis, list);
+    amounts[axis] = expand_numbers<Amount>(
+        axis, list, [&](std::string_view text) { return parse_amounts(text, axis == "grid"); });
     mention.shapes_launch =
         axis != "batch" && !std::ranges::all_of(amounts[axis], &Amount::is_auto);
   }
@@ -224,6 +236,10 @@ void Selection::override_with(const Selection& other) {
     amounts[axis] = values;
     mentions.erase(axis);
   }
+  if (!other.message_bytes.empty()) {
+    message_bytes = other.message_bytes;
+    mentions.erase(message_axis.name);
+  }
   if (!other.parameters.empty()) {
     parameters = other.parameters;
     mentions.erase(parameter_axis.name);
@@ -232,7 +248,7 @@ void Selection::override_with(const Selection& other) {
 }
 
 size_t Selection::amount_count() const {
-  size_t count = 0;
+  size_t count = message_bytes.size();
   for (const auto& [axis, values] : amounts) {
     count += values.size();
   }
@@ -262,18 +278,25 @@ std::vector<std::string> axis_names() {
   std::ranges::transform(name_axes, std::back_inserter(names), &NameAxis::name);
   names.emplace_back(implementation_axis.name);
   std::ranges::transform(amount_axes, std::back_inserter(names), &AmountAxis::name);
+  names.emplace_back(message_axis.name);
   names.emplace_back(parameter_axis.name);
   return names;
 }
 
 bool is_axis(std::string_view name) {
   return find_name_axis(name) != nullptr || name == parameter_axis.name ||
+         name == message_axis.name ||
          std::ranges::find(amount_axes, name, &AmountAxis::name) != amount_axes.end();
 }
 
 const char* backend_name(Backend backend) {
   constexpr std::array names{"cuda", "emulator", "cpu"};
   return names.at(static_cast<size_t>(backend));
+}
+
+std::string describe_messages(std::optional<size_t> bytes) {
+  return bytes && bytes != usual_message_bytes ? fmt::format(" {} {}", message_axis.name, *bytes)
+                                               : "";
 }
 
 std::string describe(const Implementation& implementation) {
@@ -283,7 +306,7 @@ std::string describe(const Implementation& implementation) {
       text += (text.empty() ? "" : " ") + *value;
     }
   }
-  return text;
+  return text + describe_messages(implementation.message_bytes);
 }
 
 }  // namespace pqbench

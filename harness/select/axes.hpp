@@ -37,6 +37,10 @@ struct AmountAxis {
 
 extern const std::array<AmountAxis, 3> amount_axes;
 
+/// Unlike those amounts, its values may be 0, and are never `auto`.
+extern const AmountAxis message_axis;
+inline constexpr const char* message_bytes_field = "message_bytes";  ///< Its name in files.
+
 /// Its values are NAME=LIST, for the parameters that a plug-in declares.
 extern const AmountAxis parameter_axis;
 
@@ -51,6 +55,7 @@ struct Mention {
   const NameAxis* axis = nullptr;
   std::vector<Value> values{};
   bool shapes_launch = false;  ///< It is a grid or a block, other than `auto`.
+  bool sizes_messages = false;
   std::vector<std::string> parameters{};
 };
 
@@ -58,6 +63,7 @@ struct Mention {
 struct Selection {
   std::map<std::string, std::set<std::string>> names;
   std::map<std::string, std::vector<Amount>> amounts;
+  std::vector<size_t> message_bytes;  ///< Empty if it was not given.
   /// By name. One with no values was given as `*`.
   std::map<std::string, std::vector<uint32_t>> parameters;
   std::map<std::string, std::shared_ptr<const Mention>> mentions;  ///< Shared where inherited.
@@ -71,7 +77,7 @@ struct Selection {
   void override_with(const Selection& other);
 
   [[nodiscard]] bool empty() const {
-    return names.empty() && amounts.empty() && parameters.empty();
+    return names.empty() && amounts.empty() && message_bytes.empty() && parameters.empty();
   }
   [[nodiscard]] size_t amount_count() const;
   [[nodiscard]] bool admits(const Implementation& implementation) const;
@@ -85,7 +91,11 @@ std::vector<std::string> axis_names();
 bool is_axis(std::string_view name);
 const char* backend_name(Backend backend);
 
-/// The values that apply, in the axes' order: "ml-kem-768 encaps butterfly int16 ...".
+/// " message-bytes 1024". Empty for no length, and for the usual one.
+std::string describe_messages(std::optional<size_t> bytes);
+
+/// The values that apply, in the axes' order: "ml-kem-768 encaps butterfly int16 ...". It ends with
+/// the messages' length, if that is not the usual one.
 std::string describe(const Implementation& implementation);
 
 }  // namespace pqbench

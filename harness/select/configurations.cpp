@@ -146,6 +146,12 @@ const std::vector<Amount>& amounts(const Selection& selection, const char* axis,
   return applies && found != selection.amounts.end() ? found->second : automatic;
 }
 
+void check_configuration_count(size_t count) {
+  if (count > max_configurations) {
+    throw UsageError(fmt::format("the selection has over {} configurations", max_configurations));
+  }
+}
+
 /// A plug-in on the host needs no GPU, so it joins a run on any back end.
 Chosen select_for_run(const Selection& selection, Backend backend, Omitted omitted) {
   if (selection.on_cpu || backend == Backend::cpu) {
@@ -156,6 +162,25 @@ Chosen select_for_run(const Selection& selection, Backend backend, Omitted omitt
       select(selection, Backend::cpu, omitted), std::back_inserter(chosen),
       [](const Implementation* implementation) { return implementation->origin.is_plugin(); });
   std::ranges::sort(chosen);  // They point into one list, so this is its order.
+  return chosen;
+}
+
+/// Each implementation on each length of message. Omitting that means the usual length, or
+/// messages of all kinds.
+Chosen on_each_message_length(const Chosen& listed, const Selection& selection, Omitted omitted) {
+  Chosen chosen;
+  for (const Implementation* implementation : listed) {
+    if (selection.message_bytes.empty() || !implementation->takes_messages()) {
+      chosen.push_back(omitted == Omitted::defaults
+                           ? implementation
+                           : &with_messages(*implementation, std::nullopt));
+      continue;
+    }
+    check_configuration_count(chosen.size() + selection.message_bytes.size());
+    for (const size_t bytes : selection.message_bytes) {
+      chosen.push_back(&with_messages(*implementation, bytes));
+    }
+  }
   return chosen;
 }
 
@@ -203,8 +228,8 @@ Launch Configuration::launch(unsigned sm_count) const {
 }
 
 size_t batch_bytes(const Implementation& implementation, size_t batch) {
-  const Spec& spec = implementation.spec();
-  return batch * spec.bytes_moved() + Plan(spec, implementation.planner, batch).workspace_bytes();
+  return batch * implementation.bytes_moved() +
+         Plan(implementation.spec(), implementation.planner, batch).workspace_bytes();
 }
 
 bool Configuration::is_sized_by_cores() const {
@@ -256,9 +281,7 @@ std::vector<Configuration> expand(const Request& request, Backend backend, Omitt
     if (seen.insert(configuration).second) {
       configurations.push_back(configuration);
     }
-    if (configurations.size() > max_configurations) {
-      throw UsageError(fmt::format("the selection has over {} configurations", max_configurations));
-    }
+    check_configuration_count(configurations.size());
     check_mentions(++mentions);
   };
   std::map<const Implementation*, size_t> fitted;
@@ -271,7 +294,8 @@ std::vector<Configuration> expand(const Request& request, Backend backend, Omitt
     return entry->second;
   };
   for (const Selection& selection : request.selections) {
-    for (const Implementation* implementation : select_for_run(selection, backend, omitted)) {
+    for (const Implementation* implementation :
+         on_each_message_length(select_for_run(selection, backend, omitted), selection, omitted)) {
       const size_t suitable = auto_batch(*implementation);
       const auto choices = parameter_choices(selection, implementation->launch_options);
       for (const Amount batch : amounts(selection, "batch", true)) {

@@ -1,10 +1,13 @@
 #include "harness/select/implementations.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <map>
 #include <tuple>
 
 #include "base/parallel.hpp"
 #include "runtime/catalogue.hpp"
+#include "schemes/signature_fields.hpp"
 
 namespace pqbench {
 namespace {
@@ -23,8 +26,12 @@ void run_reference(const void* arguments, void* /*stream*/) {
     std::array<ByteSpan, std::tuple_size_v<decltype(args.buffers)>> all;
     for (size_t i = 0; i < spec.buffer_count(); ++i) {
       const auto [base, stride] = args.buffers[i];
-      inputs[i] =
-          all[i] = {reinterpret_cast<uint8_t*>(base + index * stride), spec.buffer(i).bytes};
+      const Buffer& buffer = spec.buffer(i);
+      Extent extent{index * stride, buffer.is_extents ? 0 : buffer.bytes};
+      if (buffer.is_variable) {
+        std::memcpy(&extent, args.buffers[i + 1].base + index * sizeof extent, sizeof extent);
+      }
+      inputs[i] = all[i] = {reinterpret_cast<uint8_t*>(base + extent.offset), extent.bytes};
     }
     args.workload->oracle.reference(
         std::span(inputs).first(spec.inputs.size()),
@@ -79,6 +86,22 @@ bool is_listed_before(const Implementation& a, const Implementation& b) {
   return false;
 }
 
+void set_usual_messages(Implementation& implementation) {
+  if (implementation.takes_messages()) {
+    implementation.message_bytes = usual_message_bytes;
+  }
+}
+
+/// Implementations share it, and so share a pool.
+const Workload& workload_for_messages(const Workload& usual, std::optional<size_t> bytes) {
+  static std::map<std::pair<const Workload*, std::optional<size_t>>, Workload> made;
+  const std::pair key(&usual, bytes);
+  if (!made.contains(key)) {
+    made.emplace(key, Workload{usual.spec, usual.oracle.for_messages(bytes)});
+  }
+  return made.at(key);
+}
+
 std::vector<Implementation>& implementations() {
   static std::vector<Implementation> all = [] {
     std::vector<Implementation> found;
@@ -88,6 +111,7 @@ std::vector<Implementation>& implementations() {
       std::ranges::move(in_each_scope({&workload, backend, variant, planner}),
                         std::back_inserter(found));
     }
+    std::ranges::for_each(found, set_usual_messages);
     std::ranges::stable_sort(found, is_listed_before);
     return found;
   }();
@@ -96,7 +120,24 @@ std::vector<Implementation>& implementations() {
 
 }  // namespace
 
+bool Implementation::takes_messages() const {
+  return std::ranges::count(spec().inputs, field::message, &Buffer::name) > 0;
+}
+
 const std::vector<Implementation>& all_implementations() { return implementations(); }
+
+const Implementation& with_messages(const Implementation& original, std::optional<size_t> bytes) {
+  if (!original.takes_messages() || bytes == original.message_bytes) {
+    return original;
+  }
+  static std::map<std::pair<const Implementation*, std::optional<size_t>>, Implementation> made;
+  const auto [entry, is_new] = made.try_emplace({&original, bytes}, original);
+  if (is_new) {
+    entry->second.workload = &workload_for_messages(*original.workload, bytes);
+    entry->second.message_bytes = bytes;
+  }
+  return entry->second;
+}
 
 void add_plugin_implementation(const Implementation& implementation) {
   std::vector<Implementation>& all = implementations();
@@ -104,7 +145,8 @@ void add_plugin_implementation(const Implementation& implementation) {
     return other.spec().scheme == implementation.spec().scheme &&
            other.spec().op == implementation.spec().op;
   });
-  const std::vector<Implementation> scopes = in_each_scope(implementation);
+  std::vector<Implementation> scopes = in_each_scope(implementation);
+  std::ranges::for_each(scopes, set_usual_messages);
   all.insert(last.base(), scopes.begin(), scopes.end());
 }
 

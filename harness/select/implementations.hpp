@@ -28,9 +28,19 @@ struct Implementation {
   LaunchOptions launch_options{};
   /// Of a plug-in: a planner for these values. What it sets up is torn down with its last copy.
   std::function<Planner(const Launch&)> planner_for{};
+  /// The length of every message. Empty if it takes none, or if its messages are of all kinds.
+  std::optional<size_t> message_bytes{};
 
   [[nodiscard]] const Spec& spec() const { return workload->spec; }
   [[nodiscard]] const Oracle& oracle() const { return workload->oracle; }
+
+  [[nodiscard]] bool takes_messages() const;
+
+  /// An item's own inputs, and those with its outputs. Messages of all kinds count as empty.
+  [[nodiscard]] size_t input_bytes() const {
+    return item_bytes(spec().inputs) + message_bytes.value_or(0);
+  }
+  [[nodiscard]] size_t bytes_moved() const { return input_bytes() + item_bytes(spec().outputs); }
 
   [[nodiscard]] bool is_reference() const { return backend == Backend::cpu && !origin.is_plugin(); }
 
@@ -43,6 +53,10 @@ struct Implementation {
 
 /// In the order of their workloads, and within that of their methods' names.
 const std::vector<Implementation>& all_implementations();
+
+/// The implementation on messages of this length, or of all lengths, forms and contexts.
+/// The same arguments give the same object. One that takes no messages is given back as it is.
+const Implementation& with_messages(const Implementation& original, std::optional<size_t> bytes);
 
 /// Adds it, and its `scope=host` twin if it has one, after the others of its scheme and op. That
 /// moves them, so it must come before any is selected.

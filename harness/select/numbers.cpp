@@ -99,11 +99,46 @@ bool is_round_size(uint64_t number) {
   return std::has_single_bit(number % 3 == 0 ? number / 3 : number);
 }
 
-Amount parse_amount(std::string_view text, bool allow_sm) {
+Amount parse_amount(std::string_view text, bool allow_sm, uint64_t least, uint64_t most) {
   const bool per_sm =
       allow_sm && text.size() > 2 && name_matches("sm", text.substr(text.size() - 2));
-  return {parse_whole_number(text.substr(0, text.size() - (per_sm ? 2 : 0)), 1, max_amount),
-          per_sm};
+  return {parse_whole_number(text.substr(0, text.size() - (per_sm ? 2 : 0)), least, most), per_sm};
+}
+
+std::vector<Amount> parse_range(std::string_view text, bool allow_sm, uint64_t least,
+                                uint64_t most) {
+  const std::vector<std::string_view> parts = split(text, ':');
+  if (parts.size() > 3) {
+    throw UsageError(
+        fmt::format("'{:.60}' is not a range: write FIRST:LAST:STEP or FIRST:LAST:xFACTOR", text));
+  }
+  const Amount first = parse_amount(parts[0], allow_sm, least, most);
+  const Amount last = parts.size() > 1 ? parse_amount(parts[1], allow_sm, least, most) : first;
+  const bool multiplies =
+      parts.size() == 3 && (parts[2].starts_with('x') || parts[2].starts_with('X'));
+  Amount step{1};
+  if (parts.size() == 3) {
+    step = multiplies ? Amount{parse_whole_number(parts[2].substr(1), 2, 1 << 20)}
+                      : parse_amount(parts[2], first.per_sm, 1, most);
+  }
+  if (first.per_sm != last.per_sm) {
+    throw UsageError(fmt::format("the range '{}' counts SMs at one end only", text));
+  }
+  if (first.number > last.number) {
+    throw UsageError(fmt::format("the range '{}' ends before it starts", text));
+  }
+  if (multiplies && first.number == 0) {
+    throw UsageError(fmt::format("the range '{}' multiplies 0: list the 0 apart from it", text));
+  }
+  std::vector<Amount> amounts;
+  for (size_t n = first.number; n <= last.number;
+       n = multiplies ? n * step.number : n + step.number) {
+    if (amounts.size() == max_configurations) {
+      throw UsageError(fmt::format("the range '{}' has over {} values", text, max_configurations));
+    }
+    amounts.push_back({n, first.per_sm});
+  }
+  return amounts;
 }
 
 }  // namespace
@@ -120,38 +155,16 @@ std::string Amount::text() const {
 }
 
 std::vector<Amount> parse_amounts(std::string_view text, bool allow_sm) {
-  if (name_matches("auto", text)) {
-    return {Amount{}};
+  return name_matches("auto", text) ? std::vector{Amount{}}
+                                    : parse_range(text, allow_sm, 1, max_amount);
+}
+
+std::vector<size_t> parse_lengths(std::string_view text, size_t most) {
+  std::vector<size_t> lengths;
+  for (const Amount length : parse_range(text, /*allow_sm=*/false, 0, most)) {
+    lengths.push_back(length.number);
   }
-  const std::vector<std::string_view> parts = split(text, ':');
-  if (parts.size() > 3) {
-    throw UsageError(
-        fmt::format("'{:.60}' is not a range: write FIRST:LAST:STEP or FIRST:LAST:xFACTOR", text));
-  }
-  const Amount first = parse_amount(parts[0], allow_sm);
-  const Amount last = parts.size() > 1 ? parse_amount(parts[1], allow_sm) : first;
-  const bool multiplies =
-      parts.size() == 3 && (parts[2].starts_with('x') || parts[2].starts_with('X'));
-  Amount step{1};
-  if (parts.size() == 3) {
-    step = multiplies ? Amount{parse_whole_number(parts[2].substr(1), 2, 1 << 20)}
-                      : parse_amount(parts[2], first.per_sm);
-  }
-  if (first.per_sm != last.per_sm) {
-    throw UsageError(fmt::format("the range '{}' counts SMs at one end only", text));
-  }
-  if (first.number > last.number) {
-    throw UsageError(fmt::format("the range '{}' ends before it starts", text));
-  }
-  std::vector<Amount> amounts;
-  for (size_t n = first.number; n <= last.number;
-       n = multiplies ? n * step.number : n + step.number) {
-    if (amounts.size() == max_configurations) {
-      throw UsageError(fmt::format("the range '{}' has over {} values", text, max_configurations));
-    }
-    amounts.push_back({n, first.per_sm});
-  }
-  return amounts;
+  return lengths;
 }
 
 void refuse_thousands(std::string_view list, bool may_be_large) {
@@ -162,7 +175,7 @@ void refuse_thousands(std::string_view list, bool may_be_large) {
     std::string joined(list.substr(start, end - start));
     // The digits after x, e, ^ or a point are no value of their own.
     const bool could_lead =
-        joined.size() <= 3 &&
+        joined.size() <= 3 && joined != "0" &&
         (start == 0 || std::string_view(",: ").find(list[start - 1]) != std::string_view::npos);
     bool has_zero = false;
     for (size_t group = 0; group < max_groups && starts_group(list, end, ","); ++group) {

@@ -29,6 +29,9 @@ struct Amount {
 /// `auto`, `64`, `68:272:68` or `64:65536:x4`; and `2sm` or `1sm:8sm:x2` if `allow_sm`.
 std::vector<Amount> parse_amounts(std::string_view text, bool allow_sm);
 
+/// `0`, `64`, `0:1024:256` or `1:64k:x4`, with none above `most`.
+std::vector<size_t> parse_lengths(std::string_view text, size_t most);
+
 /// Refuses a comma list that is more likely a number with thousands separators: 1,024, whose second
 /// value would start with a zero, and if `may_be_large` 65,536, which would be a round size.
 void refuse_thousands(std::string_view list, bool may_be_large);

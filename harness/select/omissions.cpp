@@ -176,6 +176,12 @@ class Inquiry {
           ++idle <= values_explained) {
         add_unscheduled(mention->label);
       }
+      if (mention->sizes_messages && !uses(outcomes, &Implementation::takes_messages) &&
+          ++idle <= values_explained) {
+        findings_.push_back(
+            mention->label +
+            " has no effect: it applies to sign and verify, and neither is selected");
+      }
       for (const std::string& name : mention->parameters) {
         const auto has_it = [&](const Implementation& one) {
           return one.launch_options.find(name) != nullptr;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "base/errors.hpp"
 #include "base/json_file.hpp"
@@ -11,6 +12,7 @@
 #include "harness/results/row.hpp"
 #include "harness/tune/space.hpp"
 #include "harness/worker/worker.hpp"
+#include "schemes/signature_fields.hpp"
 
 namespace pqbench {
 namespace {
@@ -70,7 +72,8 @@ std::optional<JsonFile> find_file(const Settings& settings, const Json& device,
   return std::nullopt;
 }
 
-/// The schedules of a file, by implementation and batch, less those that are damaged or stale.
+/// The schedules of a file, by implementation, message length and batch, less those that are
+/// damaged or stale.
 class Entries {
  public:
   explicit Entries(const JsonFile& file) {
@@ -99,8 +102,7 @@ class Entries {
   }
 
   [[nodiscard]] std::optional<std::string> find(const Configuration& configuration) const {
-    const auto found =
-        schedules_.find({key_of(axes_of(*configuration.implementation)), configuration.batch});
+    const auto found = schedules_.find(place_of(configuration));
     return found == schedules_.end() || configuration.implementation->is_reference()
                ? std::nullopt
                : std::optional(found->second);
@@ -109,6 +111,13 @@ class Entries {
   std::vector<std::string> notices;
 
  private:
+  using Place = std::tuple<std::string, std::optional<size_t>, size_t>;
+
+  static Place place_of(const Configuration& configuration) {
+    const Implementation& implementation = *configuration.implementation;
+    return {key_of(axes_of(implementation)), implementation.message_bytes, configuration.batch};
+  }
+
   void add(const Json& entry) {
     constexpr size_t largest_batch = size_t{1} << 40;
     const auto field = [&](const char* name) {
@@ -127,24 +136,30 @@ class Entries {
     if (implementation == known_.end()) {
       throw UsageError("nothing implements its axes");
     }
-    const Configuration configuration{
-        implementation->second, batch, {}, {}, {}, entry["schedule"].get<std::string>()};
+    const Json length = field(message_bytes_field);
+    if (implementation->second->takes_messages() &&
+        (!length.is_number_unsigned() || length > most_message_bytes)) {
+      throw UsageError(
+          fmt::format("it needs a \"{}\" from 0 to {}", message_bytes_field, most_message_bytes));
+    }
+    const Implementation& tuned = with_messages(
+        *implementation->second, length.is_number_unsigned() ? length.get<size_t>() : 0);
+    const Configuration configuration{&tuned, batch, {},
+                                      {},     {},    entry["schedule"].get<std::string>()};
     try {
       check_tuned(configuration);
     } catch (const std::runtime_error& error) {
-      throw UsageError(fmt::format("{}, batch {}: {:.300}", describe(*implementation->second),
-                                   configuration.batch, error.what()));
+      throw UsageError(
+          fmt::format("{}, batch {}: {:.300}", describe(tuned), configuration.batch, error.what()));
     }
-    if (!schedules_
-             .emplace(std::pair(implementation->first, configuration.batch), *configuration.tuned)
-             .second) {
+    if (!schedules_.emplace(place_of(configuration), *configuration.tuned).second) {
       throw UsageError("an earlier entry has the same axes and batch");
     }
   }
 
   std::map<std::string, const Implementation*> known_;
   std::set<std::string> origins_;
-  std::map<std::pair<std::string, size_t>, std::string> schedules_;
+  std::map<Place, std::string> schedules_;
 };
 
 }  // namespace
@@ -158,6 +173,9 @@ Json start_tuned_file(const Json& device) {
 
 Json tuned_entry(const Timed& winner, double rules_ns) {
   Json entry = axes_of(*winner.candidate.implementation);
+  if (const std::optional<size_t> bytes = winner.candidate.implementation->message_bytes) {
+    entry[message_bytes_field] = *bytes;
+  }
   entry["batch"] = winner.candidate.batch;
   entry["schedule"] = *winner.candidate.tuned;
   entry["median_ns"] = std::round(winner.time_ns);

@@ -147,7 +147,7 @@ bool compete(const Implementation& a, const Implementation& b) {
   return a.spec().scheme == b.spec().scheme && a.spec().op == b.spec().op &&
          a.spec().keys == b.spec().keys && a.spec().precisions == b.spec().precisions &&
          a.from_host == b.from_host && a.backend == b.backend && a.origin.name == b.origin.name &&
-         a.origin.skips_key_check == b.origin.skips_key_check;
+         a.origin.skips_key_check == b.origin.skips_key_check && a.message_bytes == b.message_bytes;
 }
 
 void add_variant(Goal& goal, const Implementation& implementation, size_t batch) {
@@ -191,9 +191,13 @@ std::vector<Goal> find_goals(const Request& request, Backend backend,
   for (Goal& goal : goals) {
     goal.default_count = goal.variants.size();
     const Configuration first = goal.variants.front();
-    for (const Implementation* other : admitted) {
-      if (compete(*first.implementation, *other)) {
-        add_variant(goal, *other, first.batch);
+    for (const Implementation* listed : admitted) {
+      const Implementation& other =
+          first.implementation->message_bytes
+              ? with_messages(*listed, first.implementation->message_bytes)
+              : *listed;
+      if (compete(*first.implementation, other)) {
+        add_variant(goal, other, first.batch);
       }
     }
   }

@@ -28,6 +28,26 @@ struct pqbench_buffer {
   size_t stride; /* `bytes`, or 0 for a key that the batch shares. */
 };
 
+/* Where an item lies in an input whose items differ in length. Such an input has `bytes` and
+ * `stride` 0, and the next buffer has an extent for each item: item i is the extents[i].bytes bytes
+ * at data + extents[i].offset. It may be empty, and has no alignment. */
+struct pqbench_extent {
+  uint64_t offset;
+  uint64_t bytes;
+};
+
+/* What an item's `message` holds (FIPS 204, sections 5.2 to 6.3). From 1 to 12, it is a digest by
+ * the function whose OID is 2.16.840.1.101.3.4.2 and then that number: 1 is SHA2-256. */
+enum pqbench_message_form {
+  PQBENCH_MESSAGE_PURE = 0,
+  PQBENCH_MESSAGE_LAST_DIGEST = 12,
+  PQBENCH_MESSAGE_INTERNAL = 254, /* M', which has its context in it already. */
+  PQBENCH_MESSAGE_MU = 255        /* The 64 bytes that the key's hash and M' hash to. */
+};
+
+#define PQBENCH_MOST_MESSAGE_BYTES 1048576
+#define PQBENCH_MOST_CONTEXT_BYTES 255
+
 /* The buffers are in the operation's order:
  *
  *   keygen   keygen_coins       ->  pk, sk
@@ -35,6 +55,15 @@ struct pqbench_buffer {
  *   decaps   sk, ct             ->  ss
  *
  * pk_status is a byte: 0, or 1 if the key fails the modulus check. Then ct and ss are zeros.
+ *
+ *   sign     sk, sign_coins, MESSAGE  ->  signature, sign_status
+ *   verify   pk, signature, MESSAGE   ->  verify_status
+ *
+ * MESSAGE is five buffers: message_form, message, message_extents, context and context_extents.
+ * sign_coins of all zeros ask for the deterministic signature. Each status is a byte: 0, or 1 for a
+ * refusal, and then the signature is zeros. Both refuse an item whose form is unknown, whose
+ * message or context is too long, whose digest or mu has the wrong length, or that has a context
+ * beside M' or mu.
  */
 struct pqbench_batch {
   size_t count;

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from .row import FEW_SAMPLES, PAST_LIMIT, THROTTLED, UNSETTLED, Row
+from .row import FEW_INPUTS, FEW_SAMPLES, PAST_LIMIT, THROTTLED, UNSETTLED, Row
 
 #: Follows a number, or stands over a point, that comes from a row with a doubt.
 DOUBT_MARK = "!"
@@ -13,6 +13,7 @@ COINS_MARK = "*"
 MEMORY_MARK = "\N{DOUBLE DAGGER}"
 MEANINGS = {
     FEW_SAMPLES: "under 10 samples",
+    FEW_INPUTS: "none of the signatures that need many attempts",
     THROTTLED: "the GPU's clock was held down",
     UNSETTLED: "timed out above --max-noise",
     PAST_LIMIT: "faster than the GPU's peaks allow",

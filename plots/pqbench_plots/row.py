@@ -23,6 +23,7 @@ USUAL_MESSAGE_BYTES = 32
 FAULTY_STATUSES = ("incorrect", "failed")
 #: The values in a row's `doubts`.
 FEW_SAMPLES = "few-samples"
+FEW_INPUTS = "few-inputs"
 THROTTLED = "throttled"
 UNSETTLED = "unsettled"
 PAST_LIMIT = "past-limit"
@@ -150,6 +151,7 @@ class Row:
     cpu_threads: int | None
     keccak_permutations: float | None
     multiply_adds: float | None
+    mean_attempts: float | None
     bytes_moved: float | None
     modular_multiplications: float | None
     modular_additions: float | None

@@ -181,7 +181,7 @@ Peaks measure_peaks(Device& gpu) {
 std::optional<Limit> find_limit(const Peaks& peaks, const Implementation& implementation,
                                 bool warm) {
   const Workload& workload = *implementation.workload;
-  const auto in = static_cast<double>(item_bytes(workload.spec.inputs));
+  const auto in = static_cast<double>(implementation.input_bytes());
   const auto out = static_cast<double>(item_bytes(workload.spec.outputs));
   std::vector<Demand> demands{
       {"keccak", peaks.keccak, 1.0 * workload.oracle.cost.keccak_permutations.value_or(0)},
