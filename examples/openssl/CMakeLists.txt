@@ -7,6 +7,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
 
-add_library(openssl_plugin MODULE openssl.c)
+add_library(openssl_plugin MODULE keys.c mldsa.c mlkem.c plugin.c)
 target_link_libraries(openssl_plugin PRIVATE pqbench::plugin OpenSSL::Crypto)
-set_target_properties(openssl_plugin PROPERTIES PREFIX "" OUTPUT_NAME openssl)
+set_target_properties(openssl_plugin PROPERTIES PREFIX "" OUTPUT_NAME openssl
+  C_VISIBILITY_PRESET hidden)
