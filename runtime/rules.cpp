@@ -111,7 +111,10 @@ size_t usual_grid(const Stage& stage, const StageKernel& chosen, size_t block,
 Shape shape_in_blocks_of(size_t block, const Stage& stage, const StageKernel& chosen, size_t slices,
                          DeviceModel& device, const Overrides& overrides) {
   check_block(stage, chosen.kernel, block);
-  const size_t resident = device.examine(chosen.kernel, block).resident_blocks;
+  // Warps that repeat their items stay to the end, so the slices that overlap share the device.
+  const size_t sharers =
+      stage.repeats ? std::clamp<size_t>(slices, 1, Plan::overlapping_slices) : 1;
+  const size_t resident = divide_up(device.examine(chosen.kernel, block).resident_blocks, sharers);
   size_t grid = stage.holds_method && overrides.grid
                     ? *overrides.grid
                     : usual_grid(stage, chosen, block, resident, device.properties());

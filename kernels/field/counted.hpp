@@ -30,4 +30,12 @@ struct Counted {
   }
 };
 
+/// By a constant, with a reduction as reductions.hpp describes one.
+template <class Reduction>
+PQ_DEVICE Counted times(Counted x, typename Reduction::Factor w) {
+  hw::assert_range(x.value, -Reduction::max_input, Reduction::max_input,
+                   "the input of a reduction");
+  return Counted::result(Work::multiplication, Reduction::multiply(x.value, w));
+}
+
 }  // namespace pqbench::PQ_TARGET

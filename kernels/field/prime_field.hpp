@@ -21,6 +21,7 @@ template <int32_t modulus, int32_t root, unsigned root_order>
 struct PrimeField {
   static_assert(modulus % 2 == 1 && modulus < 1 << 30 && (modulus - 1) % root_order == 0);
   static constexpr int32_t q = modulus;
+  static constexpr unsigned order = root_order;
 
   static constexpr int32_t mod(int64_t x) { return static_cast<int32_t>((x % q + q) % q); }
   static constexpr int32_t centred(int64_t x) { return mod(x + q / 2) - q / 2; }

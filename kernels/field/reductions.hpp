@@ -131,11 +131,6 @@ struct Plantard {
   }
 };
 
-template <ReductionMethod Reduction>
-PQ_DEVICE Counted times(Counted x, typename Reduction::Factor w) {
-  hw::assert_range(x.value, -Reduction::max_input, Reduction::max_input,
-                   "the input of a reduction");
-  return Counted::result(Work::multiplication, Reduction::multiply(x.value, w));
-}
+using PQ_TARGET::times;
 
 }  // namespace pqbench::PQ_TARGET::q3329

@@ -57,6 +57,7 @@ struct Message {
   int leading_byte = -1;
   Joined body{};
   int trailing_byte = -1;
+  bool has_two_trailing = false;  ///< Then `trailing_byte` holds both, the first in its low bits.
 };
 
 /// A sponge is made for one item, or for a run of items that it serves together. All the lanes that
@@ -72,6 +73,7 @@ concept Sponge =
       // Calls work(sponge, stream) with an empty sponge, for each of each item's streams.
       S::for_each(count, streams, work);
       S::for_each_streaming(count, streaming_work);
+      S::for_each_streaming(count, streams, work);
 
       // Absorbs, pads and permutes. One of the next two calls then takes the output.
       sponge.absorb(message);
@@ -101,7 +103,9 @@ PQ_DEVICE uint64_t ending_of(const Message& message, uint32_t last_byte) {
   if (message.leading_byte >= 0) {
     return F::ending(last_byte, 1);
   }
-  return message.trailing_byte < 0 ? F::ending() : F::ending(message.trailing_byte, 1);
+  return message.trailing_byte < 0
+             ? F::ending()
+             : F::ending(message.trailing_byte, message.has_two_trailing ? 2 : 1);
 }
 
 /// For a sponge of one item: calls its `absorb_words(words, ending, word)`, where `word(i)` loads

@@ -98,6 +98,11 @@ class SlicedSponge {
     for_each(count, 1, [&](SlicedSponge& sponge, unsigned /*stream*/) { work(sponge); });
   }
 
+  template <class Work>
+  static PQ_DEVICE void for_each_streaming(size_t count, unsigned streams, Work work) {
+    for_each(count, streams, work);
+  }
+
   PQ_DEVICE void absorb(const Message& message) {
     const unsigned words = message.body.words();
     // A leading byte pushes the last one into a word more.

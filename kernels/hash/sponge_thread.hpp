@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/sizes.hpp"
 #include "kernels/hash/sponge.hpp"
 #include "kernels/warp.hpp"
 
@@ -38,6 +39,15 @@ class ThreadSponge {
     for_each_in_whole_warps(count, [&](size_t index) {
       ThreadSponge sponge{index, count};
       work(sponge);
+    });
+  }
+
+  /// A warp takes the same stream of 32 items.
+  template <class Work>
+  static PQ_DEVICE void for_each_streaming(size_t count, unsigned streams, Work work) {
+    hw::for_each_by_warp(divide_up(count, warp_size) * streams, [&](size_t run) {
+      ThreadSponge sponge{std::min(run / streams * warp_size + hw::lane(), count - 1), count};
+      work(sponge, static_cast<unsigned>(run % streams));
     });
   }
 

@@ -34,6 +34,11 @@ class WarpSponge {
     for_each(count, 1, [&](WarpSponge& sponge, unsigned /*stream*/) { work(sponge); });
   }
 
+  template <class Work>
+  static PQ_DEVICE void for_each_streaming(size_t count, unsigned streams, Work work) {
+    for_each(count, streams, work);
+  }
+
   PQ_DEVICE void absorb(const Message& message) { absorb_by_words(*this, message); }
 
   /// Each block is read while the one before is permuted.

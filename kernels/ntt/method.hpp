@@ -4,11 +4,11 @@
 #include <algorithm>
 
 #include "kernels/field/q3329.hpp"
-#include "kernels/poly.hpp"
+#include "kernels/ntt/any_field/layers.hpp"
 
 namespace pqbench::PQ_TARGET::q3329 {
 
-enum class Direction : uint8_t { forward, inverse };
+using ntt::Direction;
 
 /// What a transform is given: residues, or values that fit a signed byte.
 enum class Input : uint8_t { residues, bytes };

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/hw/wmma.hpp"
-#include "kernels/ntt/factors.hpp"
+#include "kernels/ntt/any_field/factors.hpp"
 #include "kernels/ntt/tile.hpp"
 
 namespace pqbench::PQ_TARGET::q3329 {
@@ -32,8 +32,8 @@ struct Table {
       // The inverse's tables are transposed.
       const unsigned a = direction == Direction::forward ? place / 16 : place % 16;
       const unsigned b = direction == Direction::forward ? place % 16 : place / 16;
-      const int32_t w =
-          side == Side::left ? factors::z0(direction, a, b) : factors::z2(direction, b, a);
+      const int32_t w = side == Side::left ? ntt::Factors<Fq>::z0(direction, a, b)
+                                           : ntt::Factors<Fq>::z2(direction, b, a);
       for (unsigned i = 0; i < 4; ++i) {
         by_data_limb[i / 2][i % 2].at[place] =
             static_cast<int8_t>(tile::table_limb(w << i / 2 * low_bits, i % 2));
@@ -47,8 +47,8 @@ template <Direction direction>
 struct Scales : hw::PerLane<2 * lane_pairs> {
   constexpr Scales() {
     for (unsigned pair = 0; pair < degree / 2; ++pair) {
-      const auto factor =
-          Shoup::prepare(int64_t{Plantard::scale} * factors::z1(direction, pair / 8, pair % 8 * 2));
+      const auto factor = Shoup::prepare(int64_t{Plantard::scale} *
+                                         ntt::Factors<Fq>::z1(direction, pair / 8, pair % 8 * 2));
       const unsigned r = pair / 64 * 2 + pair % 2;
       set(pair % 64 / 2, 2 * r, factor[0]);
       set(pair % 64 / 2, 2 * r + 1, factor[1]);

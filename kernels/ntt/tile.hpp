@@ -1,9 +1,5 @@
 // Products modulo q of two 16 x 16 tiles on int8 tensor cores: one of data, and one a constant
-// table.
-//
-// Lane 4g + t holds entries 4t to 4t + 3 of rows g and g + 8, as slots 0 to 3 and 4 to 7. The
-// product is X * Y^T, and comes out held the same way but for the order of its columns, so it can
-// feed the next product from registers.
+// table. any_field/tile_layout.hpp says who holds what.
 //
 // A format says how values become bytes. It has:
 //   weights, bounds   the product is the sum of weights[i] * terms[i], with |terms[i]| <= bounds[i]
@@ -13,30 +9,12 @@
 
 #include "kernels/codec/bytes.hpp"
 #include "kernels/field/reductions.hpp"
+#include "kernels/ntt/any_field/tile_layout.hpp"
 #include "kernels/ntt/method.hpp"
 
 namespace pqbench::PQ_TARGET::q3329::tile {
 
-inline constexpr unsigned size = 16;
-inline constexpr unsigned slots = 8;
-
-using Tile = std::array<int32_t, slots>;
-
-constexpr unsigned row_of(unsigned lane, unsigned slot) { return lane / 4 + slot / 4 * 8; }
-constexpr unsigned column_of(unsigned lane, unsigned slot) { return lane % 4 * 4 + slot % 4; }
-
-/// The row of Y that makes this column of X * Y^T.
-constexpr unsigned source_row(unsigned column) {
-  return column % 4 / 2 * 8 + column / 4 * 2 + column % 2;
-}
-
-/// The column of X * Y^T that this row of Y makes.
-constexpr unsigned product_column(unsigned row) { return row % 8 / 2 * 4 + row / 8 * 2 + row % 2; }
-
-/// Which factor the table is. `mma` wants the left one's rows interleaved, the right one's apart.
-enum class Side : uint8_t { left, right };
-
-constexpr Side opposite(Side side) { return side == Side::left ? Side::right : Side::left; }
+using namespace ntt::tile;
 
 /// With two values to a register: the one that holds slots 2 * couple and 2 * couple + 1.
 constexpr unsigned register_of(unsigned couple, Side side) {
@@ -48,15 +26,6 @@ constexpr uint32_t table_limb(int64_t entry, unsigned limb) {
   const int32_t x = Fq::centred(entry);
   const auto low = static_cast<int8_t>(x);
   return (limb == 0 ? low : (x - low) / 256) & 0xFF;
-}
-
-/// X * Y^T from `half(n)`, the product of X with rows 8n to 8n + 7 of Y.
-template <class Half>
-PQ_DEVICE auto join_halves(Half half) {
-  const auto first = half(0);
-  const auto second = half(1);
-  return std::array{first[0], first[1], second[0], second[1],
-                    first[2], first[3], second[2], second[3]};
 }
 
 /// X * Y^T for tiles of signed bytes, a register to a row.
@@ -171,21 +140,9 @@ struct KaratsubaLimbs {
 template <Input input, class Limbs>
 using FormatFor = std::conditional_t<input == Input::bytes, OneLimb, Limbs>;
 
-template <class Format>
-using Table = hw::PerLane<std::tuple_size_v<typename Format::Table>>;
-
-/// The table whose entries are `entry(row, column)` times `scale`.
 template <class Format, class Entry>
 constexpr Table<Format> encode(Side side, Entry entry, int64_t scale = 1) {
-  Table<Format> table;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    Tile entries{};
-    for (unsigned slot = 0; slot < slots; ++slot) {
-      entries[slot] = Fq::mod(scale * entry(row_of(lane, slot), column_of(lane, slot)));
-    }
-    table.set(lane, Format::encode(entries, side));
-  }
-  return table;
+  return encode_over<Fq, Format>(side, entry, scale);
 }
 
 /// The largest magnitude of a product's terms, summed with the format's weights or with 1.

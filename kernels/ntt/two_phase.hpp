@@ -97,14 +97,15 @@ struct Tables {
   constexpr Tables() {
     for (unsigned w = 0; w < first.size(); ++w) {
       const auto entry = [w](unsigned row, unsigned column) {
-        return Entries::first(row, column) * (forward ? factors::z1(direction, row, 2 * w) : 1);
+        return Entries::first(row, column) *
+               (forward ? ntt::Factors<Fq>::z1(direction, row, 2 * w) : 1);
       };
       first[w] = tile::encode<First>(Side::left, entry, Plantard::scale);
     }
     for (unsigned w = 0; w < second.size(); ++w) {
       const auto entry = [w](unsigned row, unsigned column) {
         return Entries::third(row, column) *
-               (forward ? 1 : factors::z1(direction, tile::source_row(column), 2 * w));
+               (forward ? 1 : ntt::Factors<Fq>::z1(direction, tile::source_row(column), 2 * w));
       };
       second[w] = tile::encode<Second>(Side::right, entry, Plantard::scale);
     }
