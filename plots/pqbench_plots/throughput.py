@@ -8,7 +8,16 @@ from . import caveats
 from .charts import Chart
 from .gpus import Gpu
 from .panel import Panel, Point, Series
-from .row import OWN_IMPLEMENTATION, VARIANT_AXES, Row, Workload, fastest_by_batch, grouped, join
+from .row import (
+    OWN_IMPLEMENTATION,
+    USUAL_MESSAGE_BYTES,
+    VARIANT_AXES,
+    Row,
+    Workload,
+    fastest_by_batch,
+    grouped,
+    join,
+)
 from .scales import BATCH, RATE
 from .sheet import Picture, chart_sheet
 
@@ -43,8 +52,9 @@ def throughput_charts(gpus: Sequence[Gpu]) -> dict[str, Chart]:
 
 
 def like_with_like(series: dict[Workload, list[Series]]) -> list[Workload]:
-    """Workloads of the same conditions stand together, and their ops in the file's order."""
-    return sorted(series, key=lambda workload: workload._replace(op=""))
+    """Workloads of the same conditions stand together, and their ops in the file's order. The
+    usual length of message comes first, since `keygen` belongs with it."""
+    return sorted(series, key=lambda w: (w.message_bytes != USUAL_MESSAGE_BYTES, w._replace(op="")))
 
 
 def panel(workload: Workload, series: Sequence[Series]) -> Panel:

@@ -59,7 +59,7 @@ def test_each_length_is_a_workload_of_its_own(pqbench, lengths):
     assert "| butterfly | 0 | 1,000 |" in pqbench("export r.json --format md").out
     panels = throughput_charts(name_gpus([lengths]))["ml-dsa-65"].panels
     signing_rates = [p.series[0].points[0].y for p in panels if p.title.startswith("sign")]
-    assert signing_rates == list(RATES.values())
+    assert signing_rates == [RATES[length] for length in (32, 0, 1024)]
 
 
 def test_compare_pairs_rows_of_one_length(pqbench, write, lengths):
