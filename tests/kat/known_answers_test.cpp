@@ -1,17 +1,20 @@
 #include "kat/known_answers.hpp"
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 
 #include "base/text.hpp"
 #include "kat/drbg.hpp"
 #include "schemes/common/reference/workloads.hpp"
+#include "schemes/signature_fields.hpp"
 
 namespace pqbench {
 namespace {
 
 TEST_CASE("every scheme's reference gives its published digest", "[kat]") {
-  const std::vector<std::string> schemes = kem_schemes();
-  REQUIRE(schemes.size() >= 28);
+  std::vector<std::string> schemes = kem_schemes();
+  std::ranges::copy(signature_schemes(), std::back_inserter(schemes));
+  REQUIRE(schemes.size() >= 31);
   for (const std::string& scheme : schemes) {
     CAPTURE(scheme);
     CHECK(make_known_answers(scheme).match_published_digest);
@@ -24,6 +27,17 @@ TEST_CASE("one changed bit, or another scheme's name, loses the digest", "[kat]"
   CHECK_FALSE(matches_published_digest("no-such-scheme", records));
   records.back()[field::ss].back() ^= 1;
   CHECK_FALSE(matches_published_digest("kyber-512", records));
+}
+
+TEST_CASE("a signature's digest covers its message and its signature", "[kat]") {
+  const std::vector<Record> records = make_known_answers("ml-dsa-44").records;
+  for (const char* name : {field::message, field::signature}) {
+    std::vector<Record> changed = records;
+    changed.back().at(name).back() ^= 1;
+    CHECK_FALSE(matches_published_digest("ml-dsa-44", changed));
+  }
+  const Record verdict = expected_outputs(find_workload("ml-dsa-44", "verify"), records.back());
+  CHECK(verdict.at(field::verify_status) == records.back().at(field::verify_status));
 }
 
 TEST_CASE("two draws from NIST's generator differ from one of their joint length", "[kat]") {

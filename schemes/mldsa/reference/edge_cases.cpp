@@ -36,7 +36,7 @@ class Forger {
     }
   }
 
-  /// One coefficient of y is the value, and c s1 is 0 there in one attempt in 45 or fewer.
+  /// One coefficient of y is the value, and c s1 is 0 there in 2% to 5% of attempts.
   Signature with_z(int32_t value) {
     const unsigned i = below(params_.l);
     const unsigned j = below(n);

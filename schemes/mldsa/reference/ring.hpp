@@ -21,8 +21,8 @@ struct Poly : std::array<int32_t, n> {};
 using Vector = std::vector<Poly>;
 using Matrix = std::vector<Vector>;  ///< By rows.
 
-/// From (-q, q) to [0, q).
-constexpr int32_t residue(int32_t x) { return x + (x < 0 ? q : 0); }
+/// From [-q, q) to [0, q). A branch here would be mispredicted half of the time.
+constexpr int32_t residue(int32_t x) { return x + (x >> 31 & q); }
 /// From [0, q) to [-(q - 1) / 2, (q - 1) / 2].
 constexpr int32_t centred(int32_t x) { return x - (x > q / 2 ? q : 0); }
 
