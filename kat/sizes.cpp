@@ -9,6 +9,7 @@
 #include "kat/drbg.hpp"
 #include "schemes/common/reference/workloads.hpp"
 #include "schemes/kem.hpp"
+#include "schemes/signature.hpp"
 
 namespace pqbench {
 namespace {
@@ -36,8 +37,29 @@ std::string letters_and_digits(std::string_view name) {
   return kept;
 }
 
+/// A message and a context may have any length here: whether it is too long is up to the kernels.
+std::set<size_t> lengths_of_signature_field(const SchemeSizes& sizes, const Case& entry,
+                                            const std::string& name) {
+  const size_t own = entry.fields.at(name).size();
+  if (name == file_field::seed) {
+    return {Drbg::seed_bytes, sizes.of(field::keygen_coins)};
+  }
+  if (name == file_field::signed_message) {
+    const size_t signature = sizes.of(field::signature);
+    return {entry.has(field::message) ? signature + entry.fields.at(field::message).size()
+                                      : std::max(signature, own)};
+  }
+  if (name == file_field::mu) {
+    return {fixed_message_bytes(MessageForm::mu)};
+  }
+  return {name == field::message || name == field::context ? own : sizes.bytes.at(name)};
+}
+
 std::set<size_t> lengths_taken(const SchemeSizes& sizes, const Case& entry,
                                const std::string& name) {
+  if (sizes.family == Family::signature) {
+    return lengths_of_signature_field(sizes, entry, name);
+  }
   const size_t keygen = sizes.of(field::keygen_coins);
   const size_t encaps = sizes.of(field::encaps_coins);
   if (name == file_field::seed) {
@@ -54,37 +76,41 @@ std::set<size_t> lengths_taken(const SchemeSizes& sizes, const Case& entry,
   return {sizes.bytes.at(name)};
 }
 
+std::vector<SchemeSizes> measure(Family family, const std::vector<std::string>& schemes,
+                                 const std::array<const char*, 3>& ops) {
+  std::vector<SchemeSizes> found;
+  for (const std::string& scheme : schemes) {
+    SchemeSizes sizes{.scheme = scheme, .family = family, .ops = ops};
+    for (const char* op : ops) {
+      const Spec& spec = find_workload(scheme, op).spec;
+      for (size_t i = 0; i < spec.buffer_count(); ++i) {
+        sizes.bytes[spec.buffer(i).name] = spec.buffer(i).bytes;
+      }
+    }
+    sizes.checks_keys = sizes.bytes.contains(field::pk_status);
+    found.push_back(std::move(sizes));
+  }
+  return found;
+}
+
 }  // namespace
 
-const std::vector<SchemeSizes>& all_sizes() {
-  static const std::vector<SchemeSizes> all = [] {
-    std::vector<SchemeSizes> found;
-    for (const std::string& scheme : kem_schemes()) {
-      SchemeSizes sizes{.scheme = scheme, .bytes = {}};
-      for (const char* op : kem_ops) {
-        const Spec& spec = find_workload(scheme, op).spec;
-        for (size_t i = 0; i < spec.buffer_count(); ++i) {
-          sizes.bytes[spec.buffer(i).name] = spec.buffer(i).bytes;
-        }
-      }
-      sizes.checks_keys = sizes.bytes.contains(field::pk_status);
-      found.push_back(std::move(sizes));
-    }
-    return found;
-  }();
-  return all;
+const std::vector<SchemeSizes>& all_sizes(Family family) {
+  static const auto kems = measure(Family::kem, kem_schemes(), kem_ops);
+  static const auto signatures = measure(Family::signature, signature_schemes(), signature_ops);
+  return family == Family::kem ? kems : signatures;
 }
 
-const SchemeSizes& sizes_of(std::string_view scheme) {
-  return *std::ranges::find(all_sizes(), scheme, &SchemeSizes::scheme);
-}
+const SchemeSizes& sizes_of(std::string_view scheme) { return *scheme_named(scheme); }
 
 const SchemeSizes* scheme_named(std::string_view name) {
   static const auto index = [] {
     std::map<std::string, const SchemeSizes*> schemes;
-    for (const SchemeSizes& sizes : all_sizes()) {
-      const std::string plain = letters_and_digits(sizes.scheme);
-      schemes[plain] = schemes[plain + "r3"] = &sizes;
+    for (const Family family : families) {
+      for (const SchemeSizes& sizes : all_sizes(family)) {
+        const std::string plain = letters_and_digits(sizes.scheme);
+        schemes[plain] = schemes[plain + "r3"] = &sizes;
+      }
     }
     return schemes;
   }();
@@ -92,8 +118,13 @@ const SchemeSizes* scheme_named(std::string_view name) {
   return found == index.end() ? nullptr : found->second;
 }
 
-const SchemeSizes* scheme_sized(const Case& entry) {
-  const auto found = std::ranges::find_if(all_sizes(), [&](const SchemeSizes& sizes) {
+const SchemeSizes* scheme_named(std::string_view name, Family family) {
+  const SchemeSizes* sizes = scheme_named(name);
+  return sizes != nullptr && sizes->family == family ? sizes : nullptr;
+}
+
+const SchemeSizes* scheme_sized(const Case& entry, Family family) {
+  const auto found = std::ranges::find_if(all_sizes(family), [&](const SchemeSizes& sizes) {
     size_t matches = 0;
     for (const char* name : telling_fields) {
       if (entry.has(name) && !is_key_as_seed(sizes, entry, name)) {
@@ -105,14 +136,15 @@ const SchemeSizes* scheme_sized(const Case& entry) {
     }
     return matches > 0;
   });
-  return found == all_sizes().end() ? nullptr : &*found;
+  return found == all_sizes(family).end() ? nullptr : &*found;
 }
 
 std::vector<WrongLength> find_wrong_lengths(const SchemeSizes& sizes, const Case& entry,
                                             bool allows_digests) {
   std::vector<WrongLength> wrong;
   for (const auto& [name, bytes] : entry.fields) {
-    const bool is_digest = allows_digests && bytes.size() == digest_bytes && is_output(entry, name);
+    const bool is_digest = allows_digests && sizes.family == Family::kem &&
+                           bytes.size() == digest_bytes && is_output(entry, name);
     const std::set<size_t> taken = lengths_taken(sizes, entry, name);
     if (!taken.contains(bytes.size()) && !is_digest && !is_key_as_seed(sizes, entry, name)) {
       wrong.push_back({name, fmt::format("{} has {} bytes, and {} takes {}", name, bytes.size(),

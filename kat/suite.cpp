@@ -5,21 +5,65 @@
 #include "base/names.hpp"
 
 namespace pqbench {
+namespace {
 
-const Function* find_function(std::string_view name) {
+std::optional<std::string> find_missing_of_signature(const Case& entry) {
+  const Function& function = *entry.function;
+  for (const auto& [name, acvp_name] : function.inputs) {
+    const std::string_view input = name;
+    if (input == field::message && !entry.has_message()) {
+      return entry.message_form() == MessageForm::mu ? file_field::mu : acvp_name;
+    }
+    const bool is_given =
+        input == field::signature ? entry.has_signature() : entry.has(name) || entry.has_key_seed();
+    if (input != field::message && !is_given) {
+      return acvp_name;
+    }
+  }
+  if (function.answers.empty()) {
+    return entry.is_valid ? std::nullopt : std::optional<std::string>("testPassed");
+  }
+  if (entry.expects_refusal()) {
+    return std::nullopt;
+  }
+  for (const auto& [name, acvp_name] : function.answers) {
+    if (std::string_view(name) == field::signature ? !entry.has_signature() : !entry.has(name)) {
+      return acvp_name;
+    }
+  }
+  const bool has_coins = entry.has(field::sign_coins) || entry.interface.is_deterministic;
+  return function.name == "sigGen" && !has_coins ? std::optional<std::string>("rnd") : std::nullopt;
+}
+
+}  // namespace
+
+const Function* find_function(std::string_view name, Family family) {
   constexpr Function::Need ek{field::pk, "ek"};
   constexpr Function::Need dk{field::sk, "dk"};
   constexpr Function::Need c{field::ct, "c"};
   constexpr Function::Need k{field::ss, "k"};
+  constexpr Function::Need pk{field::pk, "pk"};
+  constexpr Function::Need sk{field::sk, "sk"};
+  constexpr Function::Need message{field::message, "message"};
+  constexpr Function::Need signature{field::signature, "signature"};
   static const std::vector<Function> functions{
       {"keyGen", "keygen", {{field::keygen_coins, "d"}}, {ek, dk}},
       {"encapsulation", "encaps", {ek, {field::encaps_coins, "m"}}, {c, k}},
       {"decapsulation", "decaps", {dk, c}, {k}},
       {"encapsulationKeyCheck", "check-keys", {ek}, {}},
-      {"decapsulationKeyCheck", "check-keys", {dk}, {}}};
-  const auto found = std::ranges::find_if(
-      functions, [&](const Function& function) { return name_matches(function.name, name); });
+      {"decapsulationKeyCheck", "check-keys", {dk}, {}},
+      {"keyGen", "keygen", {{field::keygen_coins, "seed"}}, {pk, sk}, Family::signature},
+      {"sigGen", "sign", {sk, message}, {signature}, Family::signature},
+      {"sigVer", "verify", {pk, message, signature}, {}, Family::signature}};
+  const auto found = std::ranges::find_if(functions, [&](const Function& function) {
+    return function.family == family && name_matches(function.name, name);
+  });
   return found == functions.end() ? nullptr : &*found;
+}
+
+bool Case::has_message() const {
+  return message_form() == MessageForm::mu ? has(file_field::mu)
+                                           : has(field::message) || has(file_field::signed_message);
 }
 
 bool Case::has_key_seed() const {
@@ -35,8 +79,14 @@ bool Case::is_key_check() const {
 }
 
 std::optional<std::string> Case::find_missing() const {
+  if (interface.lacks_hash() && has_message()) {
+    return option::hash;
+  }
   if (function == nullptr) {
     return std::nullopt;
+  }
+  if (function->family == Family::signature) {
+    return find_missing_of_signature(*this);
   }
   if (function->checks_key()) {
     return is_valid ? std::nullopt : std::optional<std::string>("testPassed");

@@ -2,6 +2,7 @@
 // scheme.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <set>
 #include <string>
@@ -9,13 +10,14 @@
 
 #include "base/bytes.hpp"
 #include "base/errors.hpp"
+#include "kat/interface.hpp"
 #include "schemes/fields.hpp"
 
 namespace pqbench {
 
 inline constexpr size_t max_cases = 200'000;  ///< In one file.
 
-/// What files hold beside the buffers of schemes/fields.hpp.
+/// What files hold beside the buffers of the specs.
 namespace file_field {
 inline constexpr const char* seed = "seed";    ///< For NIST's generator, or the coins themselves.
 inline constexpr const char* coins = "coins";  ///< Their length says whose they are.
@@ -24,9 +26,12 @@ inline constexpr const char* z = "z";
 /// A ciphertext to reject, and the key that results.
 inline constexpr const char* rejected_ct = "ct_n";
 inline constexpr const char* rejected_ss = "ss_n";
+inline constexpr const char* signed_message = "sm";  ///< The signature, and then the message.
+inline constexpr const char* mu = "mu";
 }  // namespace file_field
 
 enum class Family : uint8_t { kem, signature };
+inline constexpr std::array families{Family::kem, Family::signature};
 
 /// One kind of ACVP test group. Text records may name one too.
 struct Function {
@@ -38,13 +43,14 @@ struct Function {
   std::string_view name;
   const char* op;
   std::vector<Need> inputs;
-  std::vector<Need> answers;  ///< None for a key check, whose answer is its verdict.
+  std::vector<Need> answers;  ///< None where the answer is a verdict.
+  Family family = Family::kem;
 
-  [[nodiscard]] bool checks_key() const { return answers.empty(); }
+  [[nodiscard]] bool checks_key() const { return family == Family::kem && answers.empty(); }
 };
 
 /// Null if there is none of this name.
-const Function* find_function(std::string_view name);
+const Function* find_function(std::string_view name, Family family);
 
 struct Case {
   std::string label;  ///< How the file names it: "count = 3", "tcId 12".
@@ -52,9 +58,17 @@ struct Case {
   const Function* function = nullptr;  ///< What it tests, if the file says.
   std::optional<bool> is_valid{};      ///< Its verdict: whether the inputs are to be accepted.
   size_t line = 1;                     ///< Where a text record starts.
+  Interface interface{};
 
   [[nodiscard]] bool has(const char* field) const { return fields.contains(field); }
   [[nodiscard]] bool expects_refusal() const { return is_valid == false; }
+
+  [[nodiscard]] bool has_signature() const {
+    return has(field::signature) || has(file_field::signed_message);
+  }
+  [[nodiscard]] MessageForm message_form() const { return interface.form(has(file_field::mu)); }
+  /// Whether it holds what its interface signs.
+  [[nodiscard]] bool has_message() const;
 
   /// Whether it holds something from which a key pair follows.
   [[nodiscard]] bool has_key_seed() const;

@@ -153,9 +153,10 @@ class Collector {
     }
     for (const VectorSet& set : sets) {
       if (set.part == Part::other_scheme) {
-        leave(file.name(), fmt::format("{}: it tests {}; only ML-KEM's sets are read", set.name(),
-                                       set.root->contains("algorithm") ? set.text_of("algorithm")
-                                                                       : "another scheme"));
+        leave(file.name(),
+              fmt::format(
+                  "{}: it tests {}, whose sets pqbench does not read", set.name(),
+                  set.root->contains("algorithm") ? set.text_of("algorithm") : "another scheme"));
       } else if (set.part == Part::projection) {
         add_projection(set);
       } else {
@@ -273,7 +274,7 @@ class Collector {
       leave(set.file->name(), set.name() + ": half of a set, and the projection beside it is read");
     } else if (!is_prompt && (paired_files_.contains(set.file) ||
                               (!half.is_named && set.text_of("algorithm").empty()))) {
-      leave(set.file->name(), set.name() + ": results, with no prompt for ML-KEM");
+      leave(set.file->name(), set.name() + ": results, with no prompt for a scheme here");
     } else {
       const std::string id = set.text_of("vsId");
       throw UsageError(fmt::format("{}: half of an ACVP vector set: give its {} too{}", set.name(),

@@ -12,8 +12,8 @@
 namespace pqbench {
 namespace {
 
-/// ML-KEM's longest has 3,168. A group's value is copied into each of its cases, so it needs a
-/// bound.
+/// It holds any key or signature. A group's value is copied into each of its cases, so it needs a
+/// bound. A case's own message has none.
 constexpr size_t max_value_bytes = 8192;
 
 const Json& list(const JsonFile& file, const Json& object, const char* key) {
@@ -33,6 +33,18 @@ bool is_text_like(const Json& object, const char* key, std::string_view pattern)
          name_matches(pattern, object[key].get_ref<const std::string&>());
 }
 
+/// A set's algorithm is the name of its parameter sets, less their last part.
+Family family_of(const Json& set) {
+  const Json& groups = set["testGroups"];
+  const auto is_it = [&](const SchemeSizes& sizes) {
+    return is_text_like(set, "algorithm", sizes.scheme.substr(0, sizes.scheme.rfind('-'))) ||
+           std::any_of(groups.begin(), groups.end(), [&](const Json& group) {
+             return is_text_like(group, "parameterSet", sizes.scheme);
+           });
+  };
+  return std::ranges::any_of(all_sizes(Family::signature), is_it) ? Family::signature : Family::kem;
+}
+
 /// Results need not name their algorithm, and a damaged set may have lost either name.
 bool is_for_other_scheme(const Json& set) {
   bool has_a_name = false;
@@ -41,7 +53,7 @@ bool is_for_other_scheme(const Json& set) {
     return is_text_like(object, key, "ML-KEM*");
   };
   const Json& groups = set["testGroups"];
-  return !names_ml_kem(set, "algorithm") &&
+  return family_of(set) == Family::kem && !names_ml_kem(set, "algorithm") &&
          std::none_of(groups.begin(), groups.end(),
                       [&](const Json& group) { return names_ml_kem(group, "parameterSet"); }) &&
          has_a_name;
@@ -59,6 +71,7 @@ VectorSet::Part find_part(const JsonFile& file, const Json& set, size_t& cases) 
     const bool makes_keys =
         is_text_like(set, "mode", "keyGen") || is_text_like(group, "function", "keyGen");
     const bool makes_ciphertexts = is_text_like(group, "function", "encapsulation");
+    const bool makes_signatures = is_text_like(set, "mode", "sigGen");
     has_questions |= group.contains("parameterSet");
     for (const Json& test : list(file, group, "tests")) {
       if (++cases > max_cases) {
@@ -67,7 +80,9 @@ VectorSet::Part find_part(const JsonFile& file, const Json& set, size_t& cases) 
       has_questions |= test.contains("d") || test.contains("m");
       has_answers |= test.contains("k") || test.contains("testPassed") || test.contains("result") ||
                      (makes_ciphertexts && test.contains("c")) ||
-                     (makes_keys && (test.contains("ek") || test.contains("dk")));
+                     (makes_signatures && test.contains("signature")) ||
+                     (makes_keys && (test.contains("ek") || test.contains("dk") ||
+                                     test.contains("pk") || test.contains("sk")));
     }
   }
   if (cases == cases_before) {
@@ -81,10 +96,10 @@ VectorSet::Part find_part(const JsonFile& file, const Json& set, size_t& cases) 
 }
 
 Bytes read_hex(const JsonFile& file, const Json& holder, const std::string& key,
-               const std::string& label) {
+               const std::string& label, bool is_bounded) {
   const std::string& hex = text(file, holder, key.c_str());
   try {
-    if (hex.size() > 2 * max_value_bytes) {
+    if (is_bounded && hex.size() > 2 * max_value_bytes) {
       throw UsageError(fmt::format("over {} bytes long", max_value_bytes));
     }
     return from_hex(trim(hex));
@@ -93,9 +108,20 @@ Bytes read_hex(const JsonFile& file, const Json& holder, const std::string& key,
   }
 }
 
+std::string as_word(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+void read_setting(const JsonFile& file, const Json& value, const Term& term, Interface& interface) {
+  try {
+    interface.set(term.field, as_word(value));
+  } catch (const UsageError& error) {
+    file.fail(value, error.what());
+  }
+}
+
 bool read_is_valid(const JsonFile& file, const Json& value, const std::string& key) {
-  const std::optional<bool> verdict =
-      read_verdict(value.is_string() ? value.get<std::string>() : value.dump());
+  const std::optional<bool> verdict = read_verdict(as_word(value));
   if (!verdict) {
     file.fail(value, fmt::format("\"{:.40}\" must be true or false", key));
   }
@@ -153,18 +179,26 @@ class AcvpReader {
     if (tests.empty()) {
       return;
     }
-    const SchemeSizes* sizes = scheme_named(name);
+    const SchemeSizes* sizes = scheme_named(name, family_);
     if (sizes == nullptr) {
-      file_.fail(group["parameterSet"], unknown_name_message("parameter set", name, kem_schemes()));
+      file_.fail(
+          group["parameterSet"],
+          unknown_name_message("parameter set", name,
+                               family_ == Family::kem ? kem_schemes() : signature_schemes()));
     }
     const auto [position, is_new] = positions_.emplace(sizes, suites_.size());
     if (is_new) {
-      suites_.push_back(
-          {.file = file_.name(), .layout = Suite::Layout::acvp, .declared_scheme = sizes->scheme});
+      suites_.push_back({.file = file_.name(),
+                         .layout = Suite::Layout::acvp,
+                         .family = family_,
+                         .declared_scheme = sizes->scheme});
     }
     Suite& suite = suites_[position->second];
     // Some releases give a decapsulation key once for its whole group.
     shared.label = label_of(tests.front());
+    // A group that names no interface is taken for one of the internal function's.
+    shared.interface.is_internal =
+        !group.contains(option::pre_hash) && !tests.front().contains("context");
     read_members(file_, group, shared, suite);
     for (const Json& test : tests) {
       suite.cases.push_back(read_case(test, shared, suite));
@@ -179,7 +213,7 @@ class AcvpReader {
     }
     const Json& name =
         file_.member(has_own ? group : set_, has_own ? "function" : "mode", Json::value_t::string);
-    const Function* function = find_function(name.get_ref<const std::string&>());
+    const Function* function = find_function(name.get_ref<const std::string&>(), family_);
     if (function == nullptr) {
       file_.fail(name, fmt::format("unknown function '{:.40}'", name.get<std::string>()));
     }
@@ -191,7 +225,7 @@ class AcvpReader {
   }
 
   Case read_case(const Json& test, const Case& shared, Suite& suite) {
-    Case entry{.label = label_of(test), .function = shared.function};
+    Case entry{.label = label_of(test), .function = shared.function, .interface = shared.interface};
     read_members(file_, test, entry, suite);
     if (const auto result = results_.find(case_id(file_, test)); result != results_.end()) {
       answered_.insert(result->first);
@@ -211,7 +245,7 @@ class AcvpReader {
   static void read_members(const JsonFile& file, const Json& holder, Case& entry, Suite& suite) {
     const bool is_group = holder.contains("tests");
     for (const auto& [key, value] : holder.items()) {
-      const Term* term = look_up(key, Family::kem);
+      const Term* term = look_up(key, suite.family);
       const Use use = term != nullptr ? term->use : Use::annotation;
       const std::string name = fmt::format("{:.40}", key);
       if (value.is_null()) {
@@ -219,8 +253,11 @@ class AcvpReader {
       }
       if (use == Use::verdict) {
         entry.is_valid = read_is_valid(file, value, key);
+      } else if (use == Use::setting) {
+        read_setting(file, value, *term, entry.interface);
       } else if (use == Use::value && !is_rejection(*term)) {
-        const Bytes bytes = read_hex(file, holder, key, entry.label);
+        const bool is_bounded = is_group || std::string_view(term->field) != field::message;
+        const Bytes bytes = read_hex(file, holder, key, entry.label, is_bounded);
         if (entry.fields.emplace(term->field, bytes).first->second != bytes) {
           file.fail(value, fmt::format("{} has two different values for {}", entry.label, name));
         }
@@ -244,6 +281,7 @@ class AcvpReader {
   const JsonFile& file_;
   const Json& set_;
   const VectorSet* answers_;
+  Family family_ = family_of(set_);
   std::string set_label_ =
       questions_.is_one_of_several ? fmt::format("vsId {}, ", questions_.text_of("vsId")) : "";
   std::map<uint64_t, const Json*> results_;
@@ -258,8 +296,7 @@ std::string VectorSet::text_of(const char* key) const {
   if (!root->contains(key)) {
     return "";
   }
-  const Json& value = (*root)[key];
-  return fmt::format("{:.40}", value.is_string() ? value.get<std::string>() : value.dump());
+  return fmt::format("{:.40}", as_word((*root)[key]));
 }
 
 std::string VectorSet::name() const {

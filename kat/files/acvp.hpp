@@ -1,4 +1,4 @@
-// NIST's ACVP vector sets for ML-KEM, and Wycheproof's files, which have the same frame.
+// NIST's ACVP vector sets, and Wycheproof's files for ML-KEM, which have the same frame.
 #pragma once
 
 #include "base/json_file.hpp"

@@ -45,7 +45,7 @@ bool is_meant_as_vectors(const TextFile& file) {
     return has_extension(file.name, ".json") || file.text.find("testGroups") != std::string::npos;
   }
   const Survey found = survey(file.text);
-  return found.holds_kem_vectors || (is_named_as_records(file.name) && !found.has_unknown_values);
+  return found.holds_vectors || (is_named_as_records(file.name) && !found.has_unknown_values);
 }
 
 }  // namespace pqbench

@@ -15,7 +15,7 @@ std::filesystem::path unpacked_name(const std::filesystem::path& path);
 bool is_named_as_acvp(const std::filesystem::path& path);
 bool is_json(const TextFile& file);
 
-/// Whether it is meant as vectors for a KEM, so that a failure to read it is damage.
+/// Whether it is meant as vectors for a scheme here, so that a failure to read it is damage.
 bool is_meant_as_vectors(const TextFile& file);
 
 }  // namespace pqbench

@@ -33,12 +33,15 @@ Line classify(std::string_view whole, size_t number) {
           trim(text.substr(0, separator)), trim(text.substr(separator + 1))};
 }
 
-bool has_size_of_a_scheme(const char* field, std::string_view hex) {
-  return std::ranges::any_of(
-      all_sizes(), [&](const SchemeSizes& sizes) { return 2 * sizes.of(field) == hex.size(); });
+bool has_size_of_a_scheme(const char* field, std::string_view hex, Family family) {
+  return std::ranges::any_of(all_sizes(family), [&](const SchemeSizes& sizes) {
+    return 2 * sizes.of(field) == hex.size();
+  });
 }
 
 struct Counts {
+  static constexpr size_t longest_scheme_name = 80;
+
   size_t known_values = 0;
   size_t unknown_values = 0;
   size_t bare_keys = 0;
@@ -48,14 +51,31 @@ struct Counts {
   bool has_known_size = false;
   bool has_kem_name = false;
   bool has_signature_name = false;
+  bool has_signature_size = false;
+  bool points_to_signatures = false;  ///< Keys alone have no name that tells the family.
+
+  void add_signs_of_signatures(const Line& line) {
+    const Term* term = look_up(line.name, Family::signature);
+    if (term == nullptr || term->use == Use::parameter_set) {
+      points_to_signatures |= line.text.size() <= longest_scheme_name &&
+                              scheme_named(line.text, Family::signature) != nullptr;
+    } else if (const std::string_view name = term->field;
+               std::ranges::count(telling_fields, name) > 0 &&
+               has_size_of_a_scheme(term->field, line.text, Family::signature)) {
+      has_signature_size = true;
+      points_to_signatures |=
+          name == field::signature || !has_size_of_a_scheme(term->field, line.text, Family::kem);
+    }
+  }
 
   void add(const Line& line) {
+    add_signs_of_signatures(line);
     const Term* term = look_up(line.name, Family::kem);
     const bool is_known = term != nullptr && term->use == Use::value;
     const bool is_bytes = looks_like_bytes(line.text);
     (is_known || is_bytes ? value_bytes : prose_bytes) += line.name.size() + line.text.size();
     if (line.name.empty()) {
-      bare_keys += is_bytes && has_size_of_a_scheme(field::pk, line.text) ? 1 : 0;
+      bare_keys += is_bytes && has_size_of_a_scheme(field::pk, line.text, Family::kem) ? 1 : 0;
       return;
     }
     (is_known ? known_values : unknown_values) += is_bytes ? 1 : 0;
@@ -66,7 +86,7 @@ struct Counts {
       const std::string_view name = term->field;
       const bool is_telling = std::ranges::count(telling_fields, name) > 0;
       has_answer |= is_telling || name == field::ss;
-      has_known_size |= is_telling && has_size_of_a_scheme(term->field, line.text);
+      has_known_size |= is_telling && has_size_of_a_scheme(term->field, line.text, Family::kem);
     }
   }
 };
@@ -89,13 +109,15 @@ Survey survey(std::string_view text) {
       counts.add(line);
     }
   });
-  if (counts.has_signature_name && !counts.has_kem_name) {
-    return {.family = Family::signature, .has_unknown_values = true};
+  if ((counts.has_signature_name || counts.points_to_signatures) && !counts.has_kem_name) {
+    return {.family = Family::signature,
+            .has_unknown_values = true,
+            .holds_vectors = counts.has_signature_size && counts.value_bytes > counts.prose_bytes};
   }
   const bool has_records = counts.has_answer && counts.known_values > counts.unknown_values &&
                            (counts.unknown_values == 0 || counts.has_known_size);
   return {.has_unknown_values = counts.unknown_values > 0,
-          .holds_kem_vectors =
+          .holds_vectors =
               (has_records || counts.bare_keys > 1) && counts.value_bytes > counts.prose_bytes};
 }
 

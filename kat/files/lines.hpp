@@ -21,9 +21,9 @@ void for_each_line(std::string_view text, const std::function<void(const Line&)>
 struct Survey {
   Family family = Family::kem;
   bool has_unknown_values = false;
-  /// Most of it is values under a KEM's names, so that a fault in it is damage. This is not so of a
-  /// README, a request, or the vectors of a cipher.
-  bool holds_kem_vectors = false;
+  /// Most of it is values under a KEM's names, or has the sizes of a signature scheme here, so that
+  /// a fault in it is damage. This is not so of a README, a request, or the vectors of a cipher.
+  bool holds_vectors = false;
 };
 
 Survey survey(std::string_view text);

@@ -36,7 +36,8 @@ bool holds_a_value(std::string_view text) {
 }
 
 bool is_bare_key(std::string_view text) {
-  return looks_like_bytes(text) && std::ranges::any_of(all_sizes(), [&](const SchemeSizes& sizes) {
+  return looks_like_bytes(text) &&
+         std::ranges::any_of(all_sizes(Family::kem), [&](const SchemeSizes& sizes) {
            return sizes.checks_keys && text.size() == 2 * sizes.of(field::pk);
          });
 }
@@ -109,6 +110,7 @@ class RecordReader {
     if (term == nullptr) {
       section_ = {.heading = std::string(line.text.substr(0, longest_title)), .run = section_.run};
       function_ = nullptr;
+      interface_ = {};
     } else if (term->use == Use::value || term->use == Use::verdict) {
       std::erase_if(shared_, [&](const Entry& entry) { return entry.fills(*term); });
       shared_.push_back({term, line});
@@ -198,7 +200,16 @@ class RecordReader {
         section_.heading = text.substr(0, longest_title);
         section_.is_binding = true;
       } else {
-        function_ = family_ == Family::kem ? find_function(text) : nullptr;
+        function_ = find_function(text, family_);
+      }
+    }
+    for (const Entry& entry : entries) {
+      try {
+        if (entry.term->use == Use::setting) {
+          interface_.set(entry.term->field, entry.line.text);
+        }
+      } catch (const UsageError& error) {
+        file_.fail(entry.line.number, error.what());
       }
     }
   }
@@ -207,7 +218,8 @@ class RecordReader {
     const size_t line = entries.front().line.number;
     TextRecord record{.entry = {.label = fmt::format("the record at line {}", line),
                                 .function = function_,
-                                .line = line},
+                                .line = line,
+                                .interface = interface_},
                       .unknown_names = std::exchange(unknown_names_, {}),
                       .first_unknown = std::exchange(first_unknown_, std::nullopt)};
     for (const Entry& entry : shared_) {
@@ -281,6 +293,7 @@ class RecordReader {
 
   Section section_;
   const Function* function_ = nullptr;
+  Interface interface_;
   std::string_view last_count_ = "0";
   std::vector<Entry> shared_;
   Record shared_values_;

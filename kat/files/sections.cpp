@@ -18,6 +18,10 @@ constexpr std::array companions{std::pair{file_field::d, file_field::z},
                                 std::pair{file_field::rejected_ct, file_field::rejected_ss},
                                 std::pair{file_field::rejected_ss, file_field::rejected_ct}};
 
+bool has_any_length(std::string_view name) {
+  return name == field::message || name == field::context;
+}
+
 /// The first of `wanted` that `given` lacks, or null.
 const Place* find_lacking(const std::vector<Place>& given, const std::vector<Place>& wanted) {
   const auto found = std::ranges::find_if(wanted, [&](const Place& place) {
@@ -31,8 +35,11 @@ std::string truncated(std::string_view name) {
 }
 
 /// Whether a value under an unknown name could be an answer that the record otherwise lacks.
-bool lacks_an_answer(const Case& entry) {
+bool lacks_an_answer(const Case& entry, Family family) {
   const bool has_keys = entry.has(field::pk) && entry.has(field::sk);
+  if (family == Family::signature) {
+    return !entry.has_signature() && (entry.has_message() || !has_keys);
+  }
   return entry.has(field::ct) != entry.has(field::ss) || (!entry.has(field::ct) && !has_keys);
 }
 
@@ -60,7 +67,7 @@ std::optional<Case> take_rejection(Case& entry) {
       .label = fmt::format("{} ({})", entry.label, file_field::rejected_ct),
       .fields = {{field::ct, std::move(ct.mapped())},
                  {field::ss, std::move(entry.fields.extract(file_field::rejected_ss).mapped())}},
-      .function = find_function("decapsulation"),
+      .function = find_function("decapsulation", Family::kem),
       .line = entry.line};
   if (entry.has(field::sk) &&
       (entry.fields.at(field::sk).size() != digest_bytes || !entry.has_key_seed())) {
@@ -83,16 +90,13 @@ void Sections::add(TextRecord record, const Section& section) {
   if (++records_ > max_cases) {
     file_.fail(entry.line, fmt::format("it holds over {} records", max_cases));
   }
-  if (family_ == Family::kem) {
-    check_whole(record);
-  }
+  check_whole(record);
   Group& group = group_for(entry, section);
   cut_short_.reset();
   if (!entry.expects_refusal() && entry.function == nullptr) {
     check_fields(record, group);
   }
-  // A signature's messages differ in length.
-  if (family_ == Family::kem && !entry.may_test_length()) {
+  if (!entry.may_test_length()) {
     check_lengths(record, group);
   }
   Suite& suite = group.suite;
@@ -127,16 +131,17 @@ void Sections::check_whole(const TextRecord& record) const {
   const Case& entry = record.entry;
   const bool is_first = groups_.empty();
   for (const auto& [field, line] : record.places) {
-    if (line.text.empty() && !entry.expects_refusal()) {
+    if (line.text.empty() && !has_any_length(field) && !entry.expects_refusal()) {
       file_.fail(line.number, fmt::format("{:.40} is empty{}", line.name,
                                           is_first ? request_advice : ": the record is truncated"));
     }
   }
-  if (record.first_unknown && !entry.may_test_length() && lacks_an_answer(entry)) {
+  if (record.first_unknown && !entry.may_test_length() && lacks_an_answer(entry, family_)) {
     file_.fail(record.first_unknown->number,
                fmt::format("unknown key '{:.40}', in a record that lacks an answer: name it pk, "
-                           "sk, ct or ss if it is one",
-                           record.first_unknown->name));
+                           "sk, {} if it is one",
+                           record.first_unknown->name,
+                           family_ == Family::kem ? "ct or ss" : "signature or sm"));
   }
   if (const auto missing = entry.find_missing()) {
     file_.fail(entry.line, truncated(*missing));
@@ -150,7 +155,8 @@ void Sections::check_whole(const TextRecord& record) const {
     file_.fail(entry.line, fmt::format("the record has {} without sk", file_field::rejected_ct));
   }
   const auto has = [&](const char* name) { return entry.has(name); };
-  if (!entry.is_valid && !has(field::ss) && std::ranges::none_of(telling_fields, has)) {
+  if (!entry.is_valid && !has(field::ss) && !entry.has_signature() &&
+      std::ranges::none_of(telling_fields, has)) {
     file_.fail(entry.line, fmt::format("the record has too few fields{}",
                                        is_first ? request_advice : ": it is truncated"));
   }
@@ -158,13 +164,16 @@ void Sections::check_whole(const TextRecord& record) const {
 
 /// A record with the sizes of no scheme joins the one before it, and is then found to differ.
 Sections::Group& Sections::group_for(const Case& entry, Section section) {
-  const SchemeSizes* named = scheme_named(section.heading);
+  const SchemeSizes* named = scheme_named(section.heading, family_);
   section.heading = named != nullptr ? named->scheme : section.heading;
   const bool is_declared = section.is_binding && named != nullptr;
-  const SchemeSizes* sizes = is_declared ? named : scheme_sized(entry);
+  const SchemeSizes* sizes = is_declared ? named : scheme_sized(entry, family_);
   // A key that is wrong on purpose may have the length of another scheme's.
-  if (!is_declared && entry.expects_refusal() && sizes != nullptr &&
-      (named != nullptr || !entry.is_key_check() || !sizes->checks_keys)) {
+  const bool is_telling =
+      sizes != nullptr &&
+      (entry.is_key_check() ? sizes->checks_keys
+                            : entry.has(field::pk) && entry.has(field::signature));
+  if (!is_declared && entry.expects_refusal() && (named != nullptr || !is_telling)) {
     sizes = nullptr;
   }
   const auto latest = latest_.find(section);
@@ -213,14 +222,30 @@ void Sections::check_fields(const TextRecord& record, Group& group) {
   group.model = last_fields_ = fields;
 }
 
+void Sections::check_signed_message(const Case& entry, const Line& line, const Group& group) const {
+  for (const WrongLength& wrong : find_wrong_lengths(*group.sizes, entry, false)) {
+    if (wrong.field == file_field::signed_message) {
+      file_.fail(line.number, wrong.message + " with this message: one is truncated");
+    }
+  }
+}
+
 void Sections::check_lengths(const TextRecord& record, Group& group) const {
   for (const auto& [field, line] : record.places) {
     const auto value = record.entry.fields.find(std::string(field));
-    if (value == record.entry.fields.end()) {
+    if (value == record.entry.fields.end() || has_any_length(field)) {
+      continue;
+    }
+    // The signatures of some other schemes differ in length.
+    const bool may_differ = group.sizes == nullptr &&
+                            (field == field::signature || field == file_field::signed_message);
+    if (field == file_field::signed_message && !may_differ) {
+      check_signed_message(record.entry, line, group);
       continue;
     }
     const size_t bytes = value->second.size();
-    if (const size_t first = group.lengths.emplace(field, bytes).first->second; first != bytes) {
+    if (const size_t first = group.lengths.emplace(field, bytes).first->second;
+        first != bytes && !may_differ) {
       file_.fail(line.number,
                  fmt::format("{:.40} has {} bytes, but {} in the first record: one is truncated",
                              line.name, bytes, first));

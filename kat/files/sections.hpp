@@ -53,6 +53,7 @@ class Sections {
   void check_whole(const TextRecord& record) const;
   Group& group_for(const Case& entry, Section section);
   void check_fields(const TextRecord& record, Group& group);
+  void check_signed_message(const Case& entry, const Line& line, const Group& group) const;
   void check_lengths(const TextRecord& record, Group& group) const;
 
   const TextFile& file_;

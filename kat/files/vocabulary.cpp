@@ -55,11 +55,18 @@ const std::vector<Term>& vocabulary() {
       {value, file_field::rejected_ct, {"ct_n"}, kem},
       {value, file_field::rejected_ss, {"ss_n"}, kem},
 
-      {value, "message", {"msg", "message"}, signature},
-      {value, "signature", {"signature", "sig"}, signature},
-      {value, "signed_message", {"sm"}, signature},
-      {value, "context", {"context", "ctx"}, signature},
-      {value, "sign_coins", {"rnd"}, signature},
+      {value, field::keygen_coins, {"xi"}, signature},
+      {value, field::message, {"msg", "message"}, signature},
+      {value, file_field::mu, {"mu"}, signature},
+      {value, field::signature, {"signature", "sig"}, signature},
+      {value, file_field::signed_message, {"sm"}, signature},
+      {value, field::context, {"context", "ctx"}, signature},
+      {value, field::sign_coins, {"rnd"}, signature},
+      {setting, option::interface, {option::interface}, signature},
+      {setting, option::pre_hash, {option::pre_hash}, signature},
+      {setting, option::hash, {option::hash}, signature},
+      {setting, option::external_mu, {option::external_mu}, signature},
+      {setting, option::deterministic, {option::deterministic}, signature},
       {annotation, "", {"mlen", "smlen"}, signature},
   };
   return terms;

@@ -18,9 +18,10 @@ enum class Use : uint8_t {
   verdict,        ///< Whether the inputs are to be accepted.
   count,          ///< NIST's number for the record.
   case_id,        ///< ACVP's.
-  parameter_set,  ///< This and the next two hold until they are given again.
+  parameter_set,  ///< This and the next three hold until they are given again.
   mode,
   function,
+  setting,     ///< Of a signature's Interface.
   annotation,  ///< Of no consequence to any answer.
 };
 

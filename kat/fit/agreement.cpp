@@ -4,7 +4,6 @@
 
 #include "kat/drbg.hpp"
 #include "kat/sizes.hpp"
-#include "schemes/kem.hpp"
 
 namespace pqbench {
 namespace {
@@ -70,17 +69,19 @@ Agreement measure_agreement(const Sample& sample, const Reading& reading) {
     }
     if (trial.judge != Trial::Judge::implementations) {
       agreement.values.tried += trial.judge == Trial::Judge::host && !trial.remark.empty() ? 1 : 0;
-    } else if (entry->expects_refusal() || trial.ops == std::set<std::string>{"check-keys"}) {
+    } else if (trial.ops.contains("check-keys") &&
+               (entry->expects_refusal() || trial.ops.size() == 1)) {
       add_op(agreement, trial, find_workload(reading.scheme, "check-keys"));
     } else {
-      for (const std::string op : kem_ops) {
+      for (const std::string op : sizes_of(reading.scheme).ops) {
         if (trial.ops.contains(op)) {
           add_op(agreement, trial,
                  find_workload(op == "keygen" ? reading.key_scheme : reading.scheme, op));
         }
       }
     }
-    if (has_nists_seed(entry) && entry->function == nullptr && entry->has(field::ct)) {
+    if (has_nists_seed(entry) && entry->function == nullptr &&
+        (entry->has(field::ct) || entry->has_signature())) {
       const Agreement::Count after = total(agreement);
       ++agreement.seeded.tried;
       agreement.seeded.agreed +=
@@ -93,7 +94,7 @@ Agreement measure_agreement(const Sample& sample, const Reading& reading) {
 
 Reading usual_reading(const Suite& suite, const std::string& scheme) {
   // Digests have no telling size, so a heading must say that they are for a scheme here.
-  return {.scheme = scheme, .allows_digests = scheme_named(suite.heading) != nullptr};
+  return {.scheme = scheme, .allows_digests = scheme_named(suite.heading, Family::kem) != nullptr};
 }
 
 Fit fit_draws(const Suite& suite, const Sample& sample, const std::string& scheme,

@@ -27,9 +27,9 @@ std::string describe_fields(const Suite& suite, const Case& entry) {
 const Case& anchor_of(const Suite& suite) {
   auto found = std::ranges::find_if_not(suite.cases, &Case::may_test_length);
   if (found == suite.cases.end()) {
-    found = std::ranges::find_if(suite.cases, [](const Case& entry) {
-      const SchemeSizes* sizes = scheme_sized(entry);
-      return sizes != nullptr && sizes->checks_keys;
+    found = std::ranges::find_if(suite.cases, [&](const Case& entry) {
+      const SchemeSizes* sizes = scheme_sized(entry, suite.family);
+      return sizes != nullptr && (sizes->checks_keys || entry.has_signature());
     });
   }
   return found == suite.cases.end() ? suite.cases.front() : *found;
@@ -37,8 +37,8 @@ const Case& anchor_of(const Suite& suite) {
 
 std::vector<std::string> schemes_that_fit(const Suite& suite) {
   const Case& anchor = anchor_of(suite);
-  const SchemeSizes* named =
-      suite.declared_scheme ? &sizes_of(*suite.declared_scheme) : scheme_named(suite.heading);
+  const SchemeSizes* named = suite.declared_scheme ? &sizes_of(*suite.declared_scheme)
+                                                   : scheme_named(suite.heading, suite.family);
   std::vector<std::string> schemes;
   // In JSON a wrong length cannot be a cut, so it is a wrong answer.
   if (named != nullptr && (suite.layout == Suite::Layout::acvp || anchor.expects_refusal() ||
@@ -46,9 +46,9 @@ std::vector<std::string> schemes_that_fit(const Suite& suite) {
                            find_wrong_lengths(*named, anchor, /*allows_digests=*/true).empty())) {
     schemes.push_back(named->scheme);
   }
-  for (const SchemeSizes& sizes : all_sizes()) {
+  for (const SchemeSizes& sizes : all_sizes(suite.family)) {
     const bool fits = anchor.may_test_length()
-                          ? &sizes == scheme_sized(anchor)
+                          ? &sizes == scheme_sized(anchor, suite.family)
                           : find_wrong_lengths(sizes, anchor, /*allows_digests=*/false).empty();
     if (fits && &sizes != named && !suite.declared_scheme) {
       schemes.push_back(sizes.scheme);
@@ -60,10 +60,10 @@ std::vector<std::string> schemes_that_fit(const Suite& suite) {
 /// No cut leaves many records alike, or changes several fields of one.
 [[noreturn]] void refuse_sizes(const Suite& suite) {
   const Case& anchor = anchor_of(suite);
-  const SchemeSizes* nearest = scheme_named(suite.heading);
-  nearest = nearest != nullptr ? nearest : scheme_sized(anchor);
+  const SchemeSizes* nearest = scheme_named(suite.heading, suite.family);
+  nearest = nearest != nullptr ? nearest : scheme_sized(anchor, suite.family);
   const bool is_lone = suite.cases.front().line == suite.cases.back().line;
-  for (const SchemeSizes& sizes : all_sizes()) {
+  for (const SchemeSizes& sizes : all_sizes(suite.family)) {
     if (nearest == nullptr && is_lone && find_wrong_lengths(sizes, anchor, false).size() == 1) {
       nearest = &sizes;
     }
@@ -105,7 +105,7 @@ void refuse_lookalike(const Suite& suite, const Sample& sample,
 
 std::vector<std::string> candidates(const Suite& suite) {
   std::vector<std::string> schemes = schemes_that_fit(suite);
-  for (const SchemeSizes& sizes : all_sizes()) {
+  for (const SchemeSizes& sizes : all_sizes(suite.family)) {
     if (!schemes.empty() && sizes.of(field::sk) == sizes_of(schemes.front()).of(field::sk) &&
         std::ranges::count(schemes, sizes.scheme) == 0) {
       schemes.push_back(sizes.scheme);
@@ -115,10 +115,6 @@ std::vector<std::string> candidates(const Suite& suite) {
 }
 
 void require_known_scheme(const Suite& suite) {
-  if (suite.family == Family::signature) {
-    throw OtherScheme(fmt::format("{}:{}: it is for a signature scheme, and pqbench has none",
-                                  suite.file, suite.cases.front().line));
-  }
   const std::vector<std::string> schemes = candidates(suite);
   const Sample sample = sample_of(suite);
   refuse_lookalike(suite, sample, schemes);

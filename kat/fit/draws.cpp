@@ -35,6 +35,12 @@ Draws own_way(const KatProcedure& kem) {
   return draws;
 }
 
+std::vector<Draws> hedged_and_deterministic(const SchemeSizes& sizes) {
+  const Draws::Part key{"the key's seed", field::keygen_coins, 0, sizes.of(field::keygen_coins)};
+  const Draws::Part rnd{"rnd", field::sign_coins, 0, sizes.of(field::sign_coins)};
+  return {{.calls = {{key}, {rnd}}}, {.calls = {{key}}, .zero_sign_coins = rnd.bytes}};
+}
+
 /// Every order of d, z and m, cut into calls in every way.
 std::vector<Draws> ways_of_d_z_m(const KatProcedure& kem) {
   const std::array<Draws::Part, 3> parts{{{"d", field::keygen_coins, 0, part_bytes},
@@ -69,6 +75,9 @@ std::vector<Draws> ways_of_d_z_m(const KatProcedure& kem) {
 
 Record Draws::draw(ByteView seed) const {
   Record coins;
+  if (zero_sign_coins > 0) {
+    coins[field::sign_coins] = Bytes(zero_sign_coins);
+  }
   Drbg generator(seed);
   for (const std::vector<Part>& call : calls) {
     if (restarts && &call == &calls.back()) {
@@ -93,17 +102,21 @@ std::string Draws::describe() const {
     std::ranges::transform(call, std::back_inserter(names), &Part::name);
     texts.push_back(fmt::format("{} ({} bytes)", fmt::join(names, " || "), bytes_of(call)));
   }
-  return fmt::format("{}{}", fmt::join(texts, ", then "), restarts ? " from a fresh start" : "");
+  return fmt::format("{}{}{}", fmt::join(texts, ", then "), restarts ? " from a fresh start" : "",
+                     zero_sign_coins > 0 ? ", and signing was deterministic" : "");
 }
 
 const std::vector<Draws>& ways_to_draw(const std::string& scheme) {
   static const auto all = [] {
     std::map<std::string, std::vector<Draws>> ways;
-    for (const SchemeSizes& sizes : all_sizes()) {
+    for (const SchemeSizes& sizes : all_sizes(Family::kem)) {
       const KatProcedure& kem = *find_workload(sizes.scheme, "keygen").oracle.kat;
       const bool has_d_z_m = sizes.of(field::keygen_coins) == 2 * part_bytes &&
                              sizes.of(field::encaps_coins) == part_bytes;
       ways[sizes.scheme] = has_d_z_m ? ways_of_d_z_m(kem) : std::vector{own_way(kem)};
+    }
+    for (const SchemeSizes& sizes : all_sizes(Family::signature)) {
+      ways[sizes.scheme] = hedged_and_deterministic(sizes);
     }
     return ways;
   }();

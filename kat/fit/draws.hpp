@@ -9,7 +9,7 @@
 namespace pqbench {
 
 struct Draws {
-  /// A piece of keygen's coins or of encaps's.
+  /// A piece of one operation's coins.
   struct Part {
     std::string name;
     const char* field;
@@ -19,6 +19,7 @@ struct Draws {
 
   std::vector<std::vector<Part>> calls;  ///< What each call to randombytes gives, in order.
   bool restarts = false;                 ///< The generator is seeded again before the last call.
+  size_t zero_sign_coins = 0;            ///< Their length, where signing is deterministic.
 
   [[nodiscard]] Record draw(ByteView seed) const;
 
@@ -26,7 +27,8 @@ struct Draws {
   [[nodiscard]] std::string describe() const;
 };
 
-/// The scheme's own way first. ML-KEM and Kyber have many: FIPS 203 does not fix one.
+/// The scheme's own way first. ML-KEM and Kyber have many: FIPS 203 does not fix one. A
+/// signature scheme has two, since its signing may draw nothing.
 const std::vector<Draws>& ways_to_draw(const std::string& scheme);
 
 }  // namespace pqbench

@@ -7,7 +7,7 @@
 
 #include "kat/fit/agreement.hpp"
 #include "kat/fit/candidates.hpp"
-#include "schemes/kem.hpp"
+#include "kat/sizes.hpp"
 
 namespace pqbench {
 namespace {
@@ -59,7 +59,7 @@ std::optional<std::string> explain_draft(const Suite& suite, const Sample& sampl
 std::optional<std::string> explain_by_op(const std::vector<Fit>& fits) {
   std::vector<std::string> parts;
   bool is_telling = false;
-  for (const char* op : kem_ops) {
+  for (const char* op : sizes_of(fits.front().reading.scheme).ops) {
     const auto count_of = [&](const Fit& fit) {
       return fit.agreement.ops.contains(op) ? fit.agreement.ops.at(op) : Agreement::Count();
     };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kat/sizes.hpp"
+
 namespace pqbench {
 namespace {
 
@@ -47,6 +49,7 @@ std::set<std::string> unused_fields(const Case& entry, const Trial& trial,
     }
     return unused;
   }
+  const bool has_inner_values = sizes_of(scheme).family == Family::kem;
   std::set<std::string> inner;
   for (const std::string& op : ops) {
     const Spec& spec = find_workload(scheme, op).spec;
@@ -56,7 +59,8 @@ std::set<std::string> unused_fields(const Case& entry, const Trial& trial,
         continue;
       }
       use(name);
-      if (!trial.origins.contains(name) && name != field::pk_status && name != field::sk_status) {
+      if (has_inner_values && !trial.origins.contains(name) && name != field::pk_status &&
+          name != field::sk_status) {
         inner.insert(name);
       }
     }

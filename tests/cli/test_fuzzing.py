@@ -24,7 +24,13 @@ def acvp_seeds():
     check = group | {"function": "decapsulationKeyCheck", "dk": "0a"}
     seeded = group | {"function": "decapsulation", "keyFormat": "seed"}
     halves = [vector_set(group, d="00", z="01"), vector_set({}, ek="02", dk="03")]
+    signing = {"parameterSet": "ML-DSA-44", "signatureInterface": "external", "preHash": "preHash"}
+    hashed = {"seed": "01" * 32, "message": "", "context": "02", "hashAlg": "SHA2-224"}
     return [
+        json.dumps(
+            vector_set(signing, **hashed, testPassed=False)
+            | {"algorithm": "ML-DSA", "mode": "sigGen"}
+        ),
         "\f".join(map(json.dumps, halves)),
         "\f".join(json.dumps([half, half | {"vsId": 2}]) for half in halves),
         json.dumps(vector_set(seeded, seed="01" * 64, c="02" * 768, k="03" * 32)),
@@ -58,6 +64,8 @@ SEEDS = {
         f"ek = {'00' * 800}\ntestPassed = true\n\nek = 00\ntestPassed = false\n",
         f"{'FF' * 800}\n" * 2,
         f"count = 0\nmlen = 1\nmsg = 00\npk = 01\nsm = {'02' * 8}\n",
+        f"[ML-DSA-44]\nexternalMu = true\nxi = {'01' * 32}\nmu = {'02' * 64}\nresult = fail\n",
+        f"deterministic = true\nxi = {'01' * 32}\nctx = 03\nsm = {'00' * 2421}\n",
     ],
 }
 
@@ -77,7 +85,7 @@ def test_no_input_does_worse_than_a_refusal(fuzzers, reader):
     corpus.mkdir(parents=True, exist_ok=True)
     for index, seed in enumerate(SEEDS[reader]()):
         (corpus / f"seed-{index}").write_text(seed)
-    limits = [f"-max_total_time={SECONDS}", "-timeout=20", "-max_len=4096"]
+    limits = [f"-max_total_time={SECONDS}", "-timeout=20", "-max_len=8192"]
     command = [FUZZERS / f"fuzz-{reader}", "-seed=1", *limits, reader]
     done = subprocess.run(
         command, cwd=corpus.parent, capture_output=True, text=True, errors="replace"

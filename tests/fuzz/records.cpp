@@ -11,7 +11,8 @@ void pqbench::fuzz::read(const std::string& input) {
     for (const Case& entry : suite.cases) {
       size_t digits = 0;
       for (const auto& [name, bytes] : entry.fields) {
-        require(!bytes.empty() || entry.expects_refusal() || suite.family == Family::signature,
+        require(!bytes.empty() || entry.expects_refusal() || name == field::message ||
+                    name == field::context,
                 "a value that is to be accepted has bytes");
         digits += 2 * bytes.size();
       }

@@ -13,7 +13,8 @@ inline void prepare(const Suite& suite) {
   require_known_scheme(suite);
   const std::string scheme = candidates(suite).front();
   // The others' references are too slow under the sanitizers.
-  if (!scheme.starts_with("ml-kem") && !scheme.starts_with("kyber")) {
+  if (!scheme.starts_with("ml-kem") && !scheme.starts_with("kyber") &&
+      !scheme.starts_with("ml-dsa")) {
     return;
   }
   for (const Case& entry : suite.cases) {
@@ -26,7 +27,8 @@ inline void prepare(const Suite& suite) {
       const Record record = trial.inputs_for(workload);
       for (size_t i = 0; i < workload.spec.buffer_count(); ++i) {
         const Buffer& buffer = workload.spec.buffer(i);
-        require(!record.contains(buffer.name) || record.at(buffer.name).size() == buffer.bytes,
+        require(buffer.is_variable || !record.contains(buffer.name) ||
+                    record.at(buffer.name).size() == buffer.bytes,
                 "no value of a wrong length reaches a kernel");
       }
     }

@@ -127,7 +127,7 @@ TEST_CASE("records of two parameter sets are read back from every layout", "[kat
       read.insert(read.end(), suites[1].cases.begin(), suites[1].cases.end());
       REQUIRE(std::ranges::equal(read, writer.cases(), {}, &Case::fields, &Case::fields));
       REQUIRE(std::ranges::equal(read, writer.cases(), {}, &Case::is_valid, &Case::is_valid));
-      REQUIRE(survey(file_of(writer.text()).text).holds_kem_vectors);
+      REQUIRE(survey(file_of(writer.text()).text).holds_vectors);
     }
   }
 }
@@ -155,8 +155,9 @@ TEST_CASE("signature records go through the same reader, with their own meanings
           .at(0);
   CHECK(suite.family == Family::signature);
   CHECK(suite.annotations == std::set<std::string>{"mlen"});
-  CHECK(suite.cases.at(1).fields ==
-        Record{{"message", {3, 4}}, {field::pk, {5}}, {"signed_message", from_hex(sm + "00")}});
+  CHECK(suite.cases.at(1).fields == Record{{"message", {3, 4}},
+                                           {field::pk, {5}},
+                                           {file_field::signed_message, from_hex(sm + "00")}});
 }
 
 TEST_CASE("no name in the vocabulary is hidden by another", "[kat]") {

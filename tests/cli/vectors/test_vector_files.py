@@ -220,12 +220,6 @@ def test_nists_files_with_seed_keys_pass_and_their_keyless_checks_count_apart(pq
     assert "2 of them were decided on the host; 6 more could not be tested" in summary
 
 
-def test_signature_files_are_named_and_do_not_stop_the_rest(pqbench, vectors):
-    done = pqbench.run("verify --backend cpu", vectors / "ml-dsa", vectors / RSP, code=2)
-    assert "10 of 10 cases passed on the cpu back end; 9 files were not read" in done.stdout
-    assert "PQCsignKAT_2560.rsp:3: it is for a signature scheme" in done.stderr
-
-
 def test_wrong_answers_get_no_hint_that_the_records_do_not_bear_out(verify_text, vectors):
     (file,) = (vectors / "saber").glob("*/*2304.rsp")
     output = verify_text(re.sub(r"seed = \w+", "seed = " + "00" * 48, file.read_text()), code=1)

@@ -69,7 +69,7 @@ def test_all_that_a_folder_holds_is_read_or_named(pqbench):
         "good.rsp.bz2": bz2.compress(GOOD.encode()),
         "key.hex": WHOLE[0]["pk"],
         "package.json": "{}",
-        "ml-dsa.json": PROMPT.replace("ML-KEM", "ML-DSA"),
+        "slh-dsa.json": PROMPT.replace("ML-KEM", "SLH-DSA"),
         "empty": "",
     }
     for name, content in (others | {"a/b/c/deep": GOOD, ".git/HEAD": ""}).items():
