@@ -14,7 +14,8 @@ add_kernel_library(pqbench_faulty_kernels ${here}/harness/faulty/faulty.cu
 add_executable(pqbench-faulty harness/faulty/toy_workloads.cpp)
 target_link_libraries(pqbench-faulty PRIVATE pqbench_cli pqbench_faulty_kernels)
 
-add_kernel_library(pqbench_test_kernels ${here}/kernels/hw/probe.cu ${here}/runtime/toy_kernels.cu)
+add_kernel_library(pqbench_test_kernels ${here}/kernels/hw/probe.cu ${here}/runtime/toy_kernels.cu
+  ${here}/schemes/mldsa/scant_reserve.cu)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(pqbench-tests ${unit_sources} harness/devices.cpp)
 target_link_libraries(pqbench-tests PRIVATE

@@ -1,4 +1,4 @@
-"""No branch or address in a KEM kernel's source depends on a secret. See docs/secrets.md."""
+"""No branch or address in a kernel's source depends on a secret. See docs/secrets.md."""
 
 import json
 import os
@@ -19,6 +19,7 @@ SHORT = (
     "ntruhps2048509",
     "lightsaber",
     "ml-kem-512",
+    "ml-dsa-44",
 )
 
 #: LAC's known answers force a sampler whose time and addresses follow its secret.
@@ -29,6 +30,7 @@ LEAKY = {
     "leaks-by-branch": "a branch or an address depends on a secret",
     "leaks-by-address": "a branch or an address depends on a secret",
     "leaks-by-declassification": "it declassifies bytes that are in no public key or ciphertext",
+    "leaks-by-decision": "it reveals a decision that the scheme keeps secret",
 }
 
 
@@ -81,9 +83,11 @@ def test_no_kernel_leaks(reports, extent):
     keys = "distinct" if extent == "short" else "distinct,shared"
     for scheme, (verdicts, messages) in reports.items():
         real = {name: verdict for name, verdict in verdicts.items() if "leaks-by" not in name}
-        assert len(real) >= len(
-            kernels(f"--scheme {scheme} --op keygen,encaps,decaps --keys {keys}")
-        )
+        operations = kernels(f"--scheme {scheme} --keys {keys}")
+        with_secrets = [
+            row for row in operations if row["op"] in {"keygen", "encaps", "decaps", "sign"}
+        ]
+        assert len(real) >= len(with_secrets) > 0
         leaks = {name: verdict for name, verdict in real.items() if verdict != "clean"}
         assert not leaks, messages
 

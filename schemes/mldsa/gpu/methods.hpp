@@ -53,22 +53,25 @@ Planner transform_planner(const char* op) {
   };
 }
 
-/// Every operation of one parameter set. These are six large kernels.
-template <NttMethod Ntt, size_t set>
-void add_set(Registry& registry, const Variant& variant) {
-  constexpr ParameterSet params = parameter_sets[set];
-  add_pipelines(registry, params, variant, arithmetic<Params(params), Ntt>());
-  registry.add(hw::backend, params.name, "ntt", variant,
-               transform_planner<TransformKernel<Ntt, Direction::forward>>("ntt"));
-  registry.add(hw::backend, params.name, "intt", variant,
-               transform_planner<TransformKernel<Ntt, Direction::inverse>>("intt"));
+/// For each parameter set. These are eighteen kernels, most of them large.
+template <NttMethod Ntt>
+std::array<Arithmetic, parameter_sets.size()> all_arithmetic() {
+  return {arithmetic<Params(parameter_sets[0]), Ntt>(),
+          arithmetic<Params(parameter_sets[1]), Ntt>(),
+          arithmetic<Params(parameter_sets[2]), Ntt>()};
 }
 
+/// Every operation.
 template <NttMethod Ntt>
 void add_method(Registry& registry, const Variant& variant) {
-  add_set<Ntt, 0>(registry, variant);
-  add_set<Ntt, 1>(registry, variant);
-  add_set<Ntt, 2>(registry, variant);
+  for (size_t set = 0; set < parameter_sets.size(); ++set) {
+    const ParameterSet& params = parameter_sets[set];
+    add_pipelines(registry, params, variant, all_arithmetic<Ntt>()[set]);
+    registry.add(hw::backend, params.name, "ntt", variant,
+                 transform_planner<TransformKernel<Ntt, Direction::forward>>("ntt"));
+    registry.add(hw::backend, params.name, "intt", variant,
+                 transform_planner<TransformKernel<Ntt, Direction::inverse>>("intt"));
+  }
 }
 
 }  // namespace pqbench::PQ_TARGET::mldsa

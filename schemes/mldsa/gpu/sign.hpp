@@ -89,7 +89,7 @@ struct Sign {
   };
 
   static constexpr KernelTraits traits{.default_block = is_by_thread ? 64 : warp_size,
-                                       .max_block = 384,
+                                       .max_block = is_by_thread ? 384 : 256,
                                        .shared_per_warp = sponge_shared + sizeof(Shared),
                                        .unit = Ntt::unit};
   using Args = SignArgs;

@@ -92,6 +92,9 @@ struct Arithmetic {
   Stage (*verify)(const VerifyArgs&);
 };
 
+/// For each parameter set. Tests put it into pipelines with a scant reserve.
+std::array<Arithmetic, parameter_sets.size()> butterfly_arithmetic();
+
 /// Registers keygen, sign and verify.
 void add_pipelines(Registry& registry, const ParameterSet& params, const Variant& variant,
                    const Arithmetic& arithmetic, Reserve reserve = {});

@@ -1,27 +1,11 @@
 #include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
-#include <optional>
 
 #include "kernels/field/reductions.hpp"
+#include "tests/kernels/for_all.hpp"
 
 namespace pqbench::emulated::q3329 {
 namespace {
-
-/// The first x in the range for which `holds` is false. One assertion a value would be too slow.
-template <class Claim>
-std::optional<int64_t> counterexample(int64_t first, int64_t last, Claim holds) {
-  for (int64_t x = first; x <= last; ++x) {
-    if (!holds(x)) {
-      return x;
-    }
-  }
-  return std::nullopt;
-}
-
-#define REQUIRE_FOR_ALL(first, last, ...)              \
-  REQUIRE(counterexample(first, last, [&](int64_t x) { \
-            return __VA_ARGS__;                        \
-          }).value_or(INT64_MAX) == INT64_MAX)
 
 TEST_CASE("canonical gives the least residue over its whole range", "[field]") {
   REQUIRE_FOR_ALL(-(1 << 20), 1 << 20, canonical(x) == Fq::mod(x));

@@ -45,16 +45,25 @@ class ExactMemory {
 
 /// Each buffer of a batch, with the outputs that it should get.
 std::vector<Bytes> make_buffers(const Workload& workload, size_t batch) {
+  // One item in two has an unusual message.
+  const Oracle& usual = workload.oracle;
+  const Oracle mixed = usual.for_messages ? usual.for_messages(std::nullopt) : usual;
   std::vector<Bytes> buffers(workload.spec.buffer_count());
   for (size_t index = 0; index < batch; ++index) {
-    Record record = workload.oracle.make_input(0, index);
+    Record record = (index % 2 == 0 ? mixed : usual).make_input(0, index);
     const Record outputs = expected_outputs(workload, record);
+    Extent last{};
     for (size_t i = 0; i < buffers.size(); ++i) {
       const Buffer& buffer = workload.spec.buffer(i);
-      const Bytes& item = (i < workload.spec.inputs.size() ? record : outputs).at(buffer.name);
+      const ByteView item =
+          buffer.is_extents
+              ? ByteView(reinterpret_cast<const uint8_t*>(&last), sizeof last)
+              : ByteView((i < workload.spec.inputs.size() ? record : outputs).at(buffer.name));
+      const Extent extent{buffers[i].size(), item.size()};
       if (index < buffer.items(batch)) {
         buffers[i].insert(buffers[i].end(), item.begin(), item.end());
       }
+      last = extent;
     }
   }
   return buffers;
@@ -66,15 +75,16 @@ bool gives_right_outputs(Executor& executor, const Plan& plan, const Schedule& s
   ExactMemory memory;
   std::vector<Binding> bindings;
   for (const Bytes& buffer : buffers) {
-    bindings.push_back({memory.allocate(buffer.size())});
+    bindings.push_back({.device = memory.allocate(buffer.size()), .variable_bytes = buffer.size()});
     if (bindings.size() <= inputs) {
-      std::memcpy(bindings.back().device, buffer.data(), buffer.size());
+      std::ranges::copy(std::as_bytes(ByteView(buffer)), bindings.back().device);
     }
   }
   executor.prepare(plan, schedule);
   executor.enqueue(plan, schedule, bindings, memory.allocate_workspace(plan), nullptr);
   return std::ranges::equal(buffers, bindings, [](const Bytes& buffer, const Binding& binding) {
-    return std::memcmp(buffer.data(), binding.device, buffer.size()) == 0;
+    return std::ranges::equal(std::as_bytes(ByteView(buffer)),
+                              std::span(binding.device, buffer.size()));
   });
 }
 
@@ -113,7 +123,10 @@ bool run(std::string_view selection) {
   bool all_right = true;
   for (const Workload& workload : all_workloads()) {
     const Spec& spec = all_specs()[&workload - all_workloads().data()];
-    const size_t batch = is_short ? 1 : 3;
+    // A verifier's items reach its malformed hints.
+    const size_t batch = is_short              ? 1
+                         : spec.op == "verify" ? workload.oracle.effort.checking_batch
+                                               : 3;
     std::vector<Bytes> buffers;
     for (const CatalogueEntry& entry : catalogue()) {
       const std::string method = entry.variant.method.value_or("-");

@@ -1,4 +1,5 @@
 // Decapsulations that give the right answer, and then leak it. Each is a method named for its leak.
+#include "kernels/hw/decisions.hpp"
 #include "runtime/catalogue.hpp"
 #include "runtime/launch.hpp"
 #include "schemes/fields.hpp"
@@ -6,7 +7,7 @@
 namespace pqbench::PQ_TARGET {
 namespace {
 
-enum class Leak : uint8_t { branch, address, declassification };
+enum class Leak : uint8_t { branch, address, declassification, decision };
 
 /// The shared secret is at the far end of every stage, so a mark that any of them lost would show.
 struct LeakSecret {
@@ -25,6 +26,8 @@ struct LeakSecret {
       auto* scratch = hw::item<volatile uint8_t>(args.scratch, index);
       if (args.leak == Leak::declassification) {
         hw::declassify(secret, 16);
+      } else if (args.leak == Leak::decision) {
+        scratch[hw::reveal(Decision::rejection, secret[0] % 2)] = 1;
       } else if (args.leak == Leak::address) {
         scratch[secret[0]] = 1;
       } else if (secret[0] % 2 == 0) {
@@ -48,6 +51,7 @@ const KernelRegistration registration([](Registry& registry) {
   add_leaky(registry, "leaks-by-branch", Leak::branch);
   add_leaky(registry, "leaks-by-address", Leak::address);
   add_leaky(registry, "leaks-by-declassification", Leak::declassification);
+  add_leaky(registry, "leaks-by-decision", Leak::decision);
 });
 
 }  // namespace

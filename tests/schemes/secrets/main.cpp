@@ -1,8 +1,10 @@
-// valgrind pqbench-secrets short|all SCHEME: checks the scheme's KEM kernels, and prints a verdict
-// on each. `short` keeps to keygen, encaps and decaps with distinct keys.
+// valgrind pqbench-secrets short|all SCHEME: checks the scheme's kernels that take a secret, and
+// prints a verdict on each. `short` keeps to the protocol's operations with distinct keys.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <valgrind/valgrind.h>
+
+#include <algorithm>
 
 #include "harness/select/axes.hpp"
 #include "tests/schemes/secrets/tracking.hpp"
@@ -19,7 +21,8 @@ int main(int argc, char** argv) try {
   for (const Implementation& implementation : all_implementations()) {
     const Workload& workload = *implementation.workload;
     if (implementation.backend != Backend::emulator || workload.spec.role == Role::standalone ||
-        workload.spec.scheme != argv[2]) {
+        workload.spec.scheme != argv[2] ||
+        std::ranges::none_of(workload.spec.inputs, &Buffer::is_secret)) {
       continue;
     }
     if (is_short && (workload.spec.role != Role::protocol || workload.spec.shares_key())) {
@@ -42,7 +45,7 @@ int main(int argc, char** argv) try {
                problems.empty() ? "clean" : fmt::format("{}", fmt::join(problems, "; ")));
   }
   if (!exchange) {
-    throw std::invalid_argument("the scheme has no KEM kernels");
+    throw std::invalid_argument("the scheme has no kernels that take a secret");
   }
   return all_clean ? 0 : 1;
 } catch (const std::exception& error) {

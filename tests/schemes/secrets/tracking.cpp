@@ -3,9 +3,11 @@
 #include <valgrind/memcheck.h>
 
 #include <algorithm>
+#include <bit>
 #include <mutex>
 
 #include "harness/check/checker.hpp"
+#include "kernels/hw/decisions.hpp"
 #include "kernels/hw/secrets.hpp"
 #include "runtime/rules.hpp"
 #include "tests/schemes/secrets/host_stage.hpp"
@@ -31,6 +33,33 @@ void declassify(const void* address, size_t bytes) {
   const auto* first = static_cast<const uint8_t*>(address);
   const std::scoped_lock lock(declassified_mutex);
   declassified.emplace_back(first, first + bytes);
+}
+
+/// What each thread reveals of its decisions in that run.
+std::map<Decision, std::vector<uint32_t>> decided;
+
+void note_decision(Decision decision, uint32_t* value) {
+  VALGRIND_MAKE_MEM_DEFINED(value, sizeof *value);
+  const std::scoped_lock lock(declassified_mutex);
+  decided[decision].push_back(*value);
+}
+
+/// Only a signature scheme may reveal any. Its key generation has only skips. A rejection is one
+/// bit, and the hints are those of the signature, whose last byte counts them.
+bool are_decisions_allowed(const Exchange& exchange) {
+  const Spec& spec = exchange.data.workload->spec;
+  if (spec.op != "sign") {
+    const bool makes_signing_keys = std::ranges::any_of(all_specs(), [&](const Spec& other) {
+      return other.scheme == spec.scheme && other.op == "sign";
+    });
+    return decided.size() == (makes_signing_keys ? decided.count(Decision::skips) : 0);
+  }
+  int hints = 0;
+  for (const uint32_t bits : decided[Decision::hints]) {
+    hints += std::popcount(bits);
+  }
+  return hints == exchange.data.outputs.front().back() &&
+         std::ranges::all_of(decided[Decision::rejection], [](uint32_t bit) { return bit <= 1; });
 }
 
 }  // namespace
@@ -70,7 +99,9 @@ std::vector<std::string> find_leaks(const Implementation& implementation, const 
     });
     for (const auto* list : {&workload.spec.inputs, &workload.spec.outputs}) {
       for (const Buffer& buffer : *list) {
-        VALGRIND_MAKE_MEM_DEFINED(buffers[buffer.name], buffer.items(batch_size) * buffer.bytes);
+        if (!buffer.is_variable) {
+          VALGRIND_MAKE_MEM_DEFINED(buffers[buffer.name], buffer.items(batch_size) * buffer.bytes);
+        }
       }
     }
   };
@@ -92,7 +123,9 @@ std::vector<std::string> find_leaks(const Implementation& implementation, const 
     buffers[workload.spec.buffer(i).name] = job.buffers[i].device;
   }
   emulator::on_declassify = declassify;
+  emulator::on_decision = note_decision;
   declassified.clear();
+  decided.clear();
   const unsigned errors_before = VALGRIND_COUNT_ERRORS;
   const std::optional<std::string> fault = checker.run(job.schedule);
 
@@ -107,6 +140,9 @@ std::vector<std::string> find_leaks(const Implementation& implementation, const 
   };
   if (!std::ranges::all_of(declassified, is_known)) {
     problems.emplace_back("it declassifies bytes that are in no public key or ciphertext");
+  }
+  if (!are_decisions_allowed(exchange)) {
+    problems.emplace_back("it reveals a decision that the scheme keeps secret");
   }
   if (!secrets_arrived) {
     problems.emplace_back("no output depends on a secret, so nothing was tracked");

@@ -11,4 +11,9 @@ const KernelRegistration registration([](Registry& registry) {
 });
 
 }  // namespace
+
+std::array<Arithmetic, parameter_sets.size()> butterfly_arithmetic() {
+  return all_arithmetic<Butterfly>();
+}
+
 }  // namespace pqbench::PQ_TARGET::mldsa
