@@ -104,6 +104,25 @@ TEST_CASE("a warp's slots take new items, and then further attempts of the last"
       records);
 }
 
+// The kernel finds a position's row by counting the totals below it, whatever their order. So only
+// the check that they rise refuses these.
+TEST_CASE("a good signature with two of its totals swapped is refused", "[mldsa]") {
+  for (const mldsa::ParameterSet& params : mldsa::parameter_sets) {
+    const Workload& verify = find_workload(params.name, "verify");
+    const Record good = verify.oracle.make_input(7, 0);
+    REQUIRE(expected_outputs(verify, good).at(field::verify_status) == Bytes{0});
+    std::vector<Record> records(params.k - 1, good);
+    for (unsigned row = 0; row < records.size(); ++row) {
+      uint8_t* totals = &records[row][field::signature][params.hint_offset() + params.omega];
+      REQUIRE(totals[row] < totals[row + 1]);
+      std::swap(totals[row], totals[row + 1]);
+      records[row][field::verify_status] = {1};
+    }
+    test::require_all_pass({{"scheme", params.name}, {"op", "verify"}, {"keys", "distinct"}},
+                           records);
+  }
+}
+
 TEST_CASE("signing by ML-DSA-65 takes under 64 KB an item", "[mldsa]") {
   for (const Backend backend : test::kernel_backends()) {
     const CatalogueEntry& entry = find_entry(backend, "ml-dsa-65", "sign", "butterfly");
