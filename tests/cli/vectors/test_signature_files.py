@@ -75,16 +75,16 @@ def test_the_reference_passes_all_the_files_and_uses_every_field(pqbench, vector
     assert operations == {"keygen,sign,verify", "keygen", "sign", "sign,verify", "verify"}
 
 
-def test_the_kernels_pass_all_the_files_by_one_method(pqbench, backend, vectors):
-    words = f"verify --backend {backend} --keys distinct --method butterfly --path throughput"
-    assert "198 of 198 cases passed" in pqbench.run(words, vectors / "ml-dsa").stdout
+def test_every_variant_passes_all_the_files(pqbench, backend, vectors):
+    done = pqbench.run(f"verify --backend {backend}", vectors / "ml-dsa")
+    assert f"198 of 198 cases passed on the {backend}" in done.stdout
 
 
 @pytest.mark.slow
-def test_every_variant_passes_all_the_files(pqbench, backend, vectors):
-    for size in (44, 65, 87):
-        done = pqbench.run(f"verify --backend {backend} --scheme ml-dsa-{size}", vectors / "ml-dsa")
-        assert "66 of 66 cases passed" in done.stdout
+@pytest.mark.parametrize("path", ["latency", "throughput", "sliced"])
+def test_every_path_passes_all_the_files(pqbench, backend, vectors, path):
+    words = f"verify --backend {backend} --keys distinct --path {path}"
+    assert "198 of 198 cases passed" in pqbench.run(words, vectors / "ml-dsa").stdout
 
 
 @pytest.mark.parametrize("name", ["seed", "msg", "pk", "sk", "sm"])
