@@ -14,35 +14,35 @@ static const uint8_t hash_oid[] = {0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x0
 static const uint8_t digest_bytes[PQBENCH_MESSAGE_LAST_DIGEST + 1] = {0,  32, 48, 64, 28, 28, 32,
                                                                       28, 32, 48, 64, 32, 64};
 
-struct bytes {
+struct Bytes {
   uint8_t* data;
   size_t size;
 };
 
 /* An item's message as OpenSSL takes it. */
-struct message {
-  struct bytes text;
-  struct bytes context;
+struct Message {
+  struct Bytes text;
+  struct Bytes context;
   int is_pure;
   int is_mu;
   uint8_t prehashed[2 + PQBENCH_MOST_CONTEXT_BYTES + sizeof hash_oid + 1 + MOST_DIGEST_BYTES];
 };
 
 /* The extents are the next buffer. */
-static struct bytes only_item(const struct pqbench_buffer* variable) {
+static struct Bytes only_item(const struct pqbench_buffer* variable) {
   const struct pqbench_extent* extent = (const struct pqbench_extent*)variable[1].data;
-  return (struct bytes){variable->data + extent->offset, extent->bytes};
+  return (struct Bytes){variable->data + extent->offset, extent->bytes};
 }
 
-static void append(struct bytes* to, const uint8_t* data, size_t size) {
+static void append(struct Bytes* to, const uint8_t* data, size_t size) {
   memcpy(to->data + to->size, data, size);
   to->size += size;
 }
 
 /* FIPS 204, algorithm 4, line 23. */
-static void encode_digest(uint8_t form, struct message* message) {
+static void encode_digest(uint8_t form, struct Message* message) {
   const uint8_t head[] = {1, (uint8_t)message->context.size};
-  struct bytes encoded = {message->prehashed, 0};
+  struct Bytes encoded = {message->prehashed, 0};
   append(&encoded, head, sizeof head);
   append(&encoded, message->context.data, message->context.size);
   append(&encoded, hash_oid, sizeof hash_oid);
@@ -53,7 +53,7 @@ static void encode_digest(uint8_t form, struct message* message) {
 }
 
 /* False if the item must be refused. */
-static bool read_message(const struct pqbench_batch* item, struct message* message) {
+static bool read_message(const struct pqbench_batch* item, struct Message* message) {
   const uint8_t form = *item->inputs[2].data;
   message->text = only_item(&item->inputs[3]);
   message->context = only_item(&item->inputs[5]);
@@ -86,7 +86,7 @@ int run_sign(const void* algorithm, const struct pqbench_batch* item, const char
   struct pqbench_buffer signature = item->outputs[0];
   uint8_t* refused = item->outputs[1].data;
 
-  struct message message;
+  struct Message message;
   *refused = !read_message(item, &message);
   if (*refused) {
     memset(signature.data, 0, signature.bytes);
@@ -111,7 +111,7 @@ int run_verify(const void* algorithm, const struct pqbench_batch* item, const ch
   const struct pqbench_buffer* signature = &item->inputs[1];
   uint8_t* refused = item->outputs[0].data;
 
-  struct message message;
+  struct Message message;
   *refused = !read_message(item, &message);
   if (*refused) {
     return PQBENCH_OK;

@@ -49,7 +49,7 @@ std::vector<Configuration> with_each_pool(const Configuration& configuration) {
   if (!implementation.message_bytes &&
       std::ranges::count(implementation.spec().inputs, field::signature, &Buffer::name) > 0) {
     all.emplace_back(configuration).implementation =
-        &with_messages(implementation, usual_message_bytes);
+        with_messages(&implementation, usual_message_bytes);
   }
   return all;
 }

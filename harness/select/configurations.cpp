@@ -171,14 +171,13 @@ Chosen on_each_message_length(const Chosen& listed, const Selection& selection, 
   Chosen chosen;
   for (const Implementation* implementation : listed) {
     if (selection.message_bytes.empty() || !implementation->takes_messages()) {
-      chosen.push_back(omitted == Omitted::defaults
-                           ? implementation
-                           : &with_messages(*implementation, std::nullopt));
+      chosen.push_back(omitted == Omitted::defaults ? implementation
+                                                    : with_messages(implementation, std::nullopt));
       continue;
     }
     check_configuration_count(chosen.size() + selection.message_bytes.size());
     for (const size_t bytes : selection.message_bytes) {
-      chosen.push_back(&with_messages(*implementation, bytes));
+      chosen.push_back(with_messages(implementation, bytes));
     }
   }
   return chosen;

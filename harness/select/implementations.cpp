@@ -126,17 +126,17 @@ bool Implementation::takes_messages() const {
 
 const std::vector<Implementation>& all_implementations() { return implementations(); }
 
-const Implementation& with_messages(const Implementation& original, std::optional<size_t> bytes) {
-  if (!original.takes_messages() || bytes == original.message_bytes) {
+const Implementation* with_messages(const Implementation* original, std::optional<size_t> bytes) {
+  if (!original->takes_messages() || bytes == original->message_bytes) {
     return original;
   }
   static std::map<std::pair<const Implementation*, std::optional<size_t>>, Implementation> made;
-  const auto [entry, is_new] = made.try_emplace({&original, bytes}, original);
+  const auto [entry, is_new] = made.try_emplace({original, bytes}, *original);
   if (is_new) {
-    entry->second.workload = &workload_for_messages(*original.workload, bytes);
+    entry->second.workload = &workload_for_messages(*original->workload, bytes);
     entry->second.message_bytes = bytes;
   }
-  return entry->second;
+  return &entry->second;
 }
 
 void add_plugin_implementation(const Implementation& implementation) {

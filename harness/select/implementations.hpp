@@ -56,7 +56,7 @@ const std::vector<Implementation>& all_implementations();
 
 /// The implementation on messages of this length, or of all lengths, forms and contexts.
 /// The same arguments give the same object. One that takes no messages is given back as it is.
-const Implementation& with_messages(const Implementation& original, std::optional<size_t> bytes);
+const Implementation* with_messages(const Implementation* original, std::optional<size_t> bytes);
 
 /// Adds it, and its `scope=host` twin if it has one, after the others of its scheme and op. That
 /// moves them, so it must come before any is selected.

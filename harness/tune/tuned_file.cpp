@@ -142,8 +142,8 @@ class Entries {
       throw UsageError(
           fmt::format("it needs a \"{}\" from 0 to {}", message_bytes_field, most_message_bytes));
     }
-    const Implementation& tuned = with_messages(
-        *implementation->second, length.is_number_unsigned() ? length.get<size_t>() : 0);
+    const Implementation& tuned = *with_messages(
+        implementation->second, length.is_number_unsigned() ? length.get<size_t>() : 0);
     const Configuration configuration{&tuned, batch, {},
                                       {},     {},    entry["schedule"].get<std::string>()};
     try {

@@ -194,7 +194,7 @@ std::vector<Goal> find_goals(const Request& request, Backend backend,
     for (const Implementation* listed : admitted) {
       const Implementation& other =
           first.implementation->message_bytes
-              ? with_messages(*listed, first.implementation->message_bytes)
+              ? *with_messages(listed, first.implementation->message_bytes)
               : *listed;
       if (compete(*first.implementation, other)) {
         add_variant(goal, other, first.batch);
