@@ -13,6 +13,7 @@ def test_every_implementation_passes_its_known_answers_and_its_pool(pqbench, bac
         "--scheme ml-kem-* --keys distinct --batch 23",
         "--scheme kyber-* --precision fp16 --batch 23",
         "--scheme *saber --batch 7",
+        "--scheme ml-dsa-* --keys distinct",
         "--scheme efrodokem-640-shake,frodokem-640-aes",
         # NTRU's and LAC's other sets, and their rejections, run on their files and in unit tests.
         "--scheme ntruhps2048509,lac-128 --op keygen,pke-enc,pke-dec,bch-decode --batch 3",
@@ -33,6 +34,18 @@ def test_shared_keys_pass(pqbench, backend):
     assert {(row["keys"], row["status"], row["kat"]) for row in rows} == {
         ("shared", "ok", "passed")
     }
+
+
+def test_signatures_pass_with_a_shared_key(pqbench, backend):
+    schemes = "ml-dsa-*" if backend == "cuda" else "ml-dsa-65"
+    words = f"verify --backend {backend} --scheme {schemes} --op sign,verify --keys shared"
+    assert "unsupported" not in pqbench.run(words).stdout
+
+
+def test_messages_from_empty_to_the_limit_are_signed_and_verified(pqbench, backend):
+    words = "--scheme ml-dsa-44 --op sign,verify --method 3-phase --message-bytes 0,1M --scope *"
+    rows = pqbench.rows(f"--backend {backend} {words} --batch 2 --min-samples 1 --min-time 0")
+    assert {(row["message_bytes"], row["status"]) for row in rows} == {(0, "ok"), (2**20, "ok")}
 
 
 def test_every_bare_kernel_takes_batches_that_fill_no_tile(pqbench, backend):
@@ -72,6 +85,12 @@ def test_a_block_that_a_kernel_cannot_take_is_unsupported_with_the_reason(pqbenc
 def test_ml_kem_768_needs_under_16_kb_an_item(pqbench, backend):
     rows = pqbench.rows(f"--backend {backend} --scheme ml-kem-768 --batch 4 --min-samples 1")
     assert all(0 < row["device_bytes"] / 4 < 16000 for row in rows)
+
+
+def test_ml_dsa_65_needs_under_64_kb_an_item(pqbench, backend):
+    batch = "auto" if backend == "cuda" else 4
+    rows = pqbench.rows(f"--backend {backend} --scheme ml-dsa-65 --batch {batch} --min-samples 1")
+    assert [0 < row["device_bytes"] / row["batch"] < 64000 for row in rows] == [True] * 6
 
 
 def test_frodo_976_needs_under_256_kb_an_item(pqbench, backend):
@@ -123,6 +142,11 @@ def test_a_matrix_shape_that_needs_padding_is_right_on_both_units(pqbench, backe
 def test_keys_past_4_gib_are_right(pqbench, cuda):
     options = "--backend cuda --scheme ml-kem-768 --op keygen,decaps --method butterfly"
     assert [row["status"] for row in pqbench.rows(f"{options} --batch 1800001")] == ["ok", "ok"]
+
+
+def test_messages_past_4_gib_are_right(pqbench, cuda):
+    options = "--backend cuda --scheme ml-dsa-44 --op verify --method butterfly --message-bytes 64k"
+    assert [row["status"] for row in pqbench.rows(f"{options} --batch 65601")] == ["ok"]
 
 
 def test_host_scope_times_the_copies(pqbench, cuda):

@@ -11,6 +11,7 @@ FAST = "--min-samples 1 --min-time 0"
     [
         "--scheme ml-kem-512,kyber-1024 --method butterfly --reduction plantard",
         "--scheme lightsaber --method tensor",
+        "--scheme ml-dsa-44 --method butterfly",
         "--scheme frodokem-640-aes --method tensor --op keygen",
     ],
 )
@@ -29,6 +30,7 @@ def test_the_latency_path_passes_the_known_answers(pqbench, backend, selection):
         # matrix in 120 takes a fourth block.
         ("--scheme ml-kem-512,kyber-768 --method butterfly --reduction plantard", "1,33,67"),
         ("--scheme lightsaber --method tensor", "67"),
+        ("--scheme ml-dsa-44 --method butterfly", "67"),
         # Its last warp has 16 rows of the matrix, and a row ends within a block.
         ("--scheme frodokem-976-shake --method tensor --op keygen,encaps", "1"),
     ],
@@ -55,6 +57,12 @@ def test_uneven_slices_that_reuse_their_scratch_are_right(pqbench, backend, keys
     document = pqbench.sweep(f"{words} --scope * --batch 289 --slices 10 {FAST}")
     validate(document)
     assert {(row["slices"], row["status"]) for row in document["results"]} == {(10, "ok")}
+
+
+def test_each_slice_finds_its_own_mixed_messages(pqbench, backend):
+    words = "--scheme ml-dsa-44 --op sign,verify --method butterfly --keys distinct"
+    done = pqbench.run(f"verify --backend {backend} {words} --batch 70 --slices 3")
+    assert "unsupported" not in done.stdout
 
 
 def test_slices_overlap_their_copies(pqbench, cuda):

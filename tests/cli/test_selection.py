@@ -107,7 +107,8 @@ def test_a_thousands_separator_is_refused_by_name(pqbench, words, advice):
 
 def test_no_axis_means_quick_and_full_means_everything(pqbench):
     assert planned(pqbench, "") == planned(pqbench, "--config quick")
-    assert values(planned(pqbench, ""), "op") == ["decaps", "encaps", "intt", "keygen", "ntt"]
+    ops = ["decaps", "encaps", "intt", "keygen", "ntt", "sign", "verify"]
+    assert values(planned(pqbench, ""), "op") == ops
     everything = json.loads(pqbench.run("list --json --backend cuda").stdout)
     assert len(planned(pqbench, "--config full")) == len(everything)
 

@@ -65,6 +65,14 @@ def test_no_row_passes_its_limit_and_the_simplest_come_close(pqbench, cuda):
     assert ceilings == pytest.approx(document["device"]["ceilings"], rel=0.25)
 
 
+def test_signing_keeps_under_its_limit_and_its_rate_at_any_batch(pqbench, cuda):
+    rows = pqbench.rows("--scheme ml-dsa-65 --op sign --method 3-phase --batch 1,8,1021,auto")
+    assert [(row["status"], "few-inputs" in row["doubts"]) for row in rows] == [
+        ("ok", has_few) for has_few in (True, True, False, False)
+    ]
+    assert rows[-1]["ops_per_s"] < rows[-1]["limit_ops_per_s"]
+
+
 def test_a_limit_that_would_not_name_the_real_bound_is_left_out(pqbench, cuda):
     for row in pqbench.rows("--scheme frodokem-640-aes,lac-128 --op keygen --batch 64"):
         assert (row["status"], row["limit_ops_per_s"], row["bound"]) == ("ok", None, None)

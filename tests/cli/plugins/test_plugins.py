@@ -121,14 +121,20 @@ def test_a_plugin_with_no_key_check_is_measured_only_if_it_says_so(pqbench):
 
 
 def test_openssl_agrees_with_the_reference(pqbench, openssl):
-    rows = pqbench.rows(f"{openssl} --implementation openssl --batch 30 --timeout 0")
-    assert len({(row["scheme"], row["op"]) for row in rows}) == 9
+    rows = pqbench.rows(f"{openssl} --implementation openssl --batch 32 --timeout 0")
+    assert len({(row["scheme"], row["op"]) for row in rows}) == 18
     assert {(row["status"], row["kat"]) for row in rows} == {("ok", "passed")}
 
 
-def test_openssl_passes_the_acvp_files(pqbench, openssl, vectors):
-    done = pqbench.run(f"verify {openssl} --implementation openssl", vectors / "ml-kem/acvp")
-    assert "180 of 180 cases passed" in done.stdout
+def test_openssl_agrees_on_every_form_of_message(pqbench, openssl):
+    words = f"verify {openssl} --implementation openssl --scheme ml-dsa-44 --op sign,verify"
+    assert "2 of 2 configurations passed" in pqbench.run(f"{words} --batch 40").stdout
+
+
+@pytest.mark.parametrize(("family", "cases"), [("ml-kem", 180), ("ml-dsa", 189)])
+def test_openssl_passes_the_acvp_files(pqbench, openssl, vectors, family, cases):
+    done = pqbench.run(f"verify {openssl} --implementation openssl", vectors / family / "acvp")
+    assert f"{cases} of {cases} cases passed" in done.stdout
 
 
 def test_a_plugin_for_the_gpu_is_listed_and_planned_without_one(faulty):

@@ -41,7 +41,8 @@ TEST_CASE("fresh inputs are all distinct, and new each time", "[fresh]") {
 TEST_CASE("every operation's kernels agree with the reference on fresh inputs", "[fresh]") {
   std::mt19937_64 random(2);  // NOLINT(bugprone-random-generator-seed): to be repeatable.
   const Flags flags{
-      {"scheme", "ml-kem-512,lightsaber,efrodokem-640-shake,ntruhps2048509,lac-128,cyclic-512"},
+      {"scheme",
+       "ml-kem-512,lightsaber,efrodokem-640-shake,ntruhps2048509,lac-128,cyclic-512,ml-dsa-44"},
       {"op", "*"}};
   for (const Backend backend : test::kernel_backends()) {
     const auto device = open_device(backend);

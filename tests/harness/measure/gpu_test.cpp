@@ -94,6 +94,17 @@ TEST_CASE("the limit is set by the peak that an item meets first", "[gpu]") {
   check(encaps("distinct", "host"), false, "copy", 40e9 / (1088 + 32 + 1));
   check(encaps("shared", "host"), false, "copy", 50e9 / (1088 + 32 + 1));
 
+  const auto sign = [](const char* message_bytes, const char* scope) {
+    return Flags{{"scheme", "ml-dsa-65"},
+                 {"op", "sign"},
+                 {"method", "3-phase"},
+                 {"message-bytes", message_bytes},
+                 {"scope", scope}};
+  };
+  // The matrix, mu and the masks' seed, and 33 permutations in each of 5.13 attempts.
+  check(sign("32", "device"), false, "keccak", 4.4e9 / (150 + 2 + 169));
+  check(sign("64k", "host"), false, "copy", 50e9 / (4032 + 32 + 1 + 2 * 16 + 65536));
+
   const auto matvec = [](const char* method) {
     return Flags{{"scheme", "saber"}, {"op", "matvec"}, {"method", method}};
   };

@@ -2,7 +2,9 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/test-plugins)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-set(reference_sources mlkem/reference/kem.cpp mlkem/reference/ring.cpp common/reference/symmetric.cpp)
+set(reference_sources mlkem/reference/kem.cpp mlkem/reference/ring.cpp common/reference/symmetric.cpp
+  mldsa/reference/dsa.cpp mldsa/reference/encoding.cpp mldsa/reference/ring.cpp
+  mldsa/reference/sampling.cpp)
 list(TRANSFORM reference_sources PREPEND ${PROJECT_SOURCE_DIR}/schemes/)
 add_library(test_plugin_reference STATIC ${reference_sources})
 target_link_libraries(test_plugin_reference PUBLIC pqbench_options OpenSSL::Crypto)
@@ -22,5 +24,6 @@ add_test_plugin(${PROJECT_SOURCE_DIR}/examples/cuda/ntt.cu)
 add_test_plugin(unruly.cpp)
 add_test_plugin(unchecked.cpp test_plugin_reference)
 add_test_plugin(device.cu test_plugin_reference)
+add_test_plugin(signer.cpp test_plugin_reference)
 add_test_plugin(shortcuts.cpp)
 add_test_plugin(streams.cu)

@@ -147,6 +147,41 @@ TEST_CASE("a built-in tuning is for its own model of GPU, unless it is turned of
   CHECK_FALSE(tuned(t4, {.slices = 1}));
 }
 
+TEST_CASE("each length of message is tuned, and takes its schedule, by itself", "[tune]") {
+  const Request request = make_request(
+      std::nullopt,
+      {{"scheme", "ml-dsa-44"}, {"op", "verify"}, {"batch", "64"}, {"message-bytes", "0,32,1k"}});
+  const std::vector<Goal> goals = find_goals(request, Backend::cuda, std::nullopt);
+  REQUIRE(goals.size() == 3);
+  std::vector<Configuration> configurations;
+  for (const Goal& goal : goals) {
+    const Configuration& first = configurations.emplace_back(goal.variants.front());
+    CHECK(goal.variants.size() == goals.front().variants.size());
+    for (const Configuration& variant : goal.variants) {
+      CHECK(variant.implementation->message_bytes == first.implementation->message_bytes);
+    }
+  }
+  Configuration winner = configurations.front();
+  GenerationModel gpu(turing);
+  winner.tuned = schedule_by_rules(winner, gpu);
+  const Json t4{{"name", "Tesla T4"}, {"sm_count", 40}};
+  Json file = start_tuned_file(t4);
+  file["entries"].push_back(tuned_entry({winner, 1}, 2));
+  const std::string text = file.dump();
+  apply_tuning(configurations, {}, t4, std::array{Preset{"t4", text}});
+  CHECK(configurations[0].tuned == winner.tuned);
+  CHECK_FALSE(configurations[1].tuned);
+  CHECK_FALSE(configurations[2].tuned);
+}
+
+TEST_CASE("a batch of auto makes room for its messages", "[tune]") {
+  const Flags flags{{"scheme", "ml-dsa-65"}, {"op", "sign"}, {"message-bytes", "32,1M"}};
+  for (const Configuration& one : expand(make_request(std::nullopt, flags), Backend::cuda,
+                                         Omitted::defaults, size_t{80} << 30)) {
+    CHECK(one.batch == (one.implementation->message_bytes == 32 ? 131072 : 32768));
+  }
+}
+
 TEST_CASE("a batch of auto fits a GPU of 4 GB, and fills a large one", "[tune]") {
   const Request request = make_request("full", {});
   constexpr size_t small_bytes = size_t{4} << 30;
