@@ -175,6 +175,12 @@ Exit verify(const Arguments& arguments) {
   if (!files.suites.empty() && request.selections.front().amounts.erase("batch") > 0) {
     notice("--batch does not apply to files: a file's cases are the batch");
   }
+  if (Selection& selection = request.selections.front();
+      !files.suites.empty() && !selection.message_bytes.empty()) {
+    selection.message_bytes.clear();
+    selection.mentions.erase("message-bytes");
+    notice("--message-bytes does not apply to files: their cases have their own messages");
+  }
   const Machine machine = announce_machine(request.settings);
   Chooser chooser{run_selector(machine.backend), Omitted::everything};
   std::vector<SuiteRun> runs =

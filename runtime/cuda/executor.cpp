@@ -112,8 +112,11 @@ class CudaExecutor final : public Executor {
   }
 
   void queue_copy(const Copy& copy, Stream stream) override {
-    check(cudaMemcpyAsync(copy.to, copy.from, copy.bytes, cudaMemcpyDefault,
-                          static_cast<cudaStream_t>(stream)));
+    // A variable input may be empty.
+    if (copy.bytes > 0) {
+      check(cudaMemcpyAsync(copy.to, copy.from, copy.bytes, cudaMemcpyDefault,
+                            static_cast<cudaStream_t>(stream)));
+    }
   }
 
   void queue_kernel(const char* /*name*/, const Kernel& kernel, Shape shape, void* arguments,

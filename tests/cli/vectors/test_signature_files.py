@@ -247,3 +247,10 @@ def test_a_message_may_be_longer_than_any_other_value(check, sigver):
 def test_a_selection_says_what_it_left_out(pqbench, vectors):
     done = verify(pqbench, vectors / KEYGEN, vectors / "saber", options="--scheme ml-dsa-65")
     assert "25 of 25 cases passed on the cpu back end; 80 more were not run" in done.stdout
+
+
+def test_a_file_keeps_its_own_messages(pqbench, vectors):
+    plain = pqbench.run("verify --backend cpu", vectors / RSP)
+    given = pqbench.run("verify --backend cpu --message-bytes 1,2", vectors / RSP)
+    assert given.stdout == plain.stdout
+    assert "--message-bytes does not apply to files" in given.stderr
