@@ -36,6 +36,9 @@ bool has_copies(std::span<const Binding> buffers) {
   return !buffers.empty() && buffers.front().host != nullptr;
 }
 
+/// A buffer that is made or used on the device alone gives that place as its host's too.
+bool is_copied(const Binding& place) { return place.host != place.device; }
+
 template <class Queue>
 void traced(Tracer* tracer, size_t step, const char* name, Queue queue) {
   if (tracer != nullptr) {
@@ -85,7 +88,7 @@ void Executor::queue_step(const Call& call, Step step, Stream stream) {
 void Executor::queue_shared_copies(const Call& call, Stream stream) {
   const std::vector<Buffer>& inputs = call.plan.spec().inputs;
   for (size_t i = 0; i < inputs.size() && has_copies(call.buffers); ++i) {
-    if (const Binding& place = call.buffers[i]; inputs[i].stride() == 0) {
+    if (const Binding& place = call.buffers[i]; inputs[i].stride() == 0 && is_copied(place)) {
       const size_t bytes = inputs[i].is_variable ? place.variable_bytes : inputs[i].bytes;
       traced(call.tracer, 0, "copy-in",
              [&] { queue_copy({place.device, place.host, bytes}, stream); });
@@ -100,7 +103,7 @@ void Executor::queue_copies_in(const Call& call, const Slice& slice, Stream stre
   const std::vector<Buffer>& inputs = call.plan.spec().inputs;
   traced(call.tracer, 0, "copy-in", [&] {
     for (size_t i = 0; i < inputs.size(); ++i) {
-      if (const size_t stride = inputs[i].stride(); stride != 0) {
+      if (const size_t stride = inputs[i].stride(); stride != 0 && is_copied(call.buffers[i])) {
         const Binding& place = call.buffers[i];
         const size_t offset = slice.first * stride;
         queue_copy({place.device + offset, place.host + offset, slice.count * stride}, stream);
@@ -135,7 +138,9 @@ void Executor::queue_copies_out(const Call& call, const Slice& slice, Stream str
       const Binding& place = call.buffers[i];
       const size_t stride = spec.buffer(i).stride();
       const size_t offset = slice.first * stride;
-      queue_copy({place.host + offset, place.device + offset, slice.count * stride}, stream);
+      if (is_copied(place)) {
+        queue_copy({place.host + offset, place.device + offset, slice.count * stride}, stream);
+      }
     }
   });
 }
