@@ -3,6 +3,7 @@ project(pqbench VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PQBENCH_TESTS "Build the tests" ON)
 option(PQBENCH_EMULATOR "Build the emulator, where Boost.Context is found" ON)
+option(PQBENCH_PYTHON_MODULE "Build pqbench.Kem, where Python's headers and nanobind are found" ON)
 option(PQBENCH_SANITIZE "Build the emulator and its kernels with ASan and UBSan" OFF)
 option(PQBENCH_FUZZERS "Instrument the build, and add the libFuzzer programs; needs Clang" OFF)
 option(PQBENCH_FETCH "Download a pinned release of a library that is not installed" ON)
@@ -61,6 +62,7 @@ else()
   message(STATUS "OpenSSL ${OPENSSL_VERSION} has no ML-KEM: building without the example plug-in")
 endif()
 
+include(cmake/library.cmake)
 include(cmake/install.cmake)
 
 if(PQBENCH_FUZZERS)

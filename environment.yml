@@ -26,6 +26,8 @@ dependencies:
   - python=3.11
   - pandas=3.0.6
   - matplotlib-base=3.11.2
+  # The Python package
+  - nanobind=2.12.0
   # Tests and linters
   - pytest=9.1.1
   - jsonschema=4.26.0

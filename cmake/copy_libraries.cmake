@@ -5,6 +5,7 @@ get_filename_component(folder ${EXECUTABLE} DIRECTORY)
 
 # Old copies would be found first, and never replaced.
 file(GLOB old_copies ${folder}/lib/*.so*)
+list(FILTER old_copies EXCLUDE REGEX "/libpqbench\\.so[^/]*$")
 if(old_copies)
   file(REMOVE ${old_copies})
 endif()

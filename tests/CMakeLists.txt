@@ -19,7 +19,7 @@ add_kernel_library(pqbench_test_kernels ${here}/kernels/hw/probe.cu ${here}/runt
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(pqbench-tests ${unit_sources} harness/devices.cpp)
 target_link_libraries(pqbench-tests PRIVATE
-  pqbench_harness pqbench_gpu pqbench_test_kernels Catch2::Catch2WithMain)
+  pqbench_harness pqbench_gpu pqbench_library pqbench_test_kernels Catch2::Catch2WithMain)
 
 # It links neither the harness, nor the references, nor OpenSSL.
 add_executable(pqbench-runtime-only runtime/runtime_only.cpp)

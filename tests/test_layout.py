@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-FOLDERS = ("base", "kernels", "runtime", "schemes", "kat", "harness", "cli")
+FOLDERS = ("base", "kernels", "runtime", "schemes", "library", "kat", "harness", "cli")
 SUFFIXES = (".hpp", ".cpp", ".cu")
 
 #: What each box stands on. It may include those, and all that they may.
@@ -21,6 +21,7 @@ BELOW = {
     "reference": ["specs"],
     "kat": ["reference"],
     "harness": ["kat", "runtime", "kernels", "include"],
+    "library": ["kernels", "runtime", "specs", "include"],
     "include": [],
     "cli": ["harness"],
 }
@@ -40,6 +41,7 @@ LIBRARIES = {
     "nlohmann/": {"base", "kat", "harness", "cli"},
     "zlib.h": {"kat"},
     "CLI/": {"cli"},
+    "nanobind/": {"library"},
 }
 
 #: All that device code may take from the standard library: nothing that allocates.
@@ -102,6 +104,9 @@ def test_every_include_points_down():
         ("kat/fit/trial.cpp", '"runtime/catalogue.hpp"'),
         ("kernels/poly.hpp", '"runtime/stage.hpp"'),
         ("kernels/poly.hpp", "<vector>"),
+        ("library/choice.cpp", '"harness/tune/tuned_file.hpp"'),
+        ("library/choice.cpp", '"schemes/mlkem/reference/kem.hpp"'),
+        ("library/choice.cpp", "<nlohmann/json.hpp>"),
         ("base/text.cpp", '"kernels/hw/kernel.hpp"'),
     ],
 )
@@ -110,8 +115,9 @@ def test_an_include_that_points_the_wrong_way_is_found(path, name):
 
 
 def test_each_box_is_a_cmake_target():
-    targets = re.findall(r"_library\(pqbench_(\w+)", (ROOT / "cmake/layers.cmake").read_text())
-    assert set(targets) == set(BELOW) - {"include"}
+    text = "".join((ROOT / f"cmake/{name}.cmake").read_text() for name in ("layers", "library"))
+    # `batch` is the shared library, which is made of the box `library`.
+    assert set(re.findall(r"_library\(pqbench_(\w+)", text)) == {*BELOW, "batch"} - {"include"}
 
 
 def test_no_folder_holds_over_25_sources():

@@ -23,6 +23,7 @@ def new_environment(folder, *options):
 def installed(tmp_path_factory):
     """A folder with CMake's installation, moved to prefix/, and a wheel."""
     pytest.importorskip("scikit_build_core")
+    pytest.importorskip("nanobind")
     folder = tmp_path_factory.mktemp("installed")
     checkout = folder / "checkout"
     call("git", "clone", ROOT, checkout)
@@ -58,14 +59,52 @@ def check_works(command, executable, folder):
     assert next(folder.glob("figures/*.png")).read_bytes().startswith(b"\x89PNG")
 
 
+def usable_backend(command):
+    machine = json.loads(call(command, "info", "--json"))
+    if not machine["devices"] and not machine["build"]["emulator"]:
+        pytest.skip("there is no GPU, and this build has no emulator")
+    return "cuda" if machine["devices"] else "emulator"
+
+
+def check_imports(python, command, prefix, **settings):
+    """Exchanges a key, with none of the build's libraries."""
+    (module,) = prefix.glob("**/_native.*.so")
+    assert str(ROOT) not in call("ldd", module)
+    assert {"py.typed", "_native.pyi"} <= {path.name for path in module.parent.iterdir()}
+    backend = usable_backend(command)
+    code = (
+        f"import numpy, pqbench; kem = pqbench.Kem('ml-kem-512', backend='{backend}')"
+        "; pk, sk = kem.keygen(2); ct, ss, ok = kem.encaps(pk)"
+        "; print(numpy.array_equal(kem.decaps(sk, ct), ss), pqbench.PREFIX)"
+    )
+    printed = call(python, "-c", code, cwd="/", env={"PATH": os.defpath, **settings})
+    assert printed == f"True {module.parent}\n"
+
+
+def check_c_example(command, prefix, folder):
+    source = prefix / "share/pqbench/examples/library"
+    call("cmake", "-S", source, "-B", folder, f"-Dpqbench_ROOT={prefix}")
+    build(folder, "all")
+    assert "agree" in call(folder / "exchange", usable_backend(command))
+
+
 def check_pip_installation(scripts, folder):
-    (executable,) = scripts.parent.glob("lib/*/site-packages/pqbench/lib/pqbench/pqbench")
-    check_works(scripts / "pqbench", executable, folder)
+    (prefix,) = scripts.parent.glob("lib/*/site-packages/pqbench")
+    check_works(scripts / "pqbench", prefix / "lib/pqbench/pqbench", folder)
+    check_imports(scripts / "python", scripts / "pqbench", prefix)
+    check_c_example(scripts / "pqbench", prefix, folder / "example")
 
 
 def test_cmake_install(installed, tmp_path):
     command = installed / "prefix/bin/pqbench"
     check_works(command, command.resolve(), tmp_path / "work")
+
+
+def test_the_library_works_from_an_installation(installed, tmp_path):
+    prefix = installed / "prefix"
+    check_c_example(prefix / "bin/pqbench", prefix, tmp_path)
+    packages = str(prefix / "lib/pqbench/lib/python")
+    check_imports(sys.executable, prefix / "bin/pqbench", prefix, PYTHONPATH=packages)
 
 
 def test_the_example_plugin_builds_against_an_installation(installed, tmp_path):

@@ -1,0 +1,1 @@
+"""The C library and the Python package, as a program calls them."""
