@@ -108,7 +108,7 @@ if(has_nanobind)
   else()
     search_in(pqbench_python "$ORIGIN/../.." "$ORIGIN/../../../..")
   endif()
-  # Nothing in it is timed, and this halves its build.
-  target_compile_options(nanobind-static PRIVATE $<$<CONFIG:Release>:-O1>)
-  set_target_properties(nanobind-static PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  if(TARGET nanobind-static)
+    target_compile_options(nanobind-static PRIVATE $<$<CONFIG:Release>:-O1>)  # As pqbench_options.
+  endif()
 endif()

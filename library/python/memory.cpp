@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <new>
 
 #include "base/sizes.hpp"
 #include "include/pqbench/batch.h"
@@ -65,7 +64,7 @@ Block::Block(const Pool& pool, size_t bytes) : gpu(pool.gpu) {
     memory = std::aligned_alloc(PQBENCH_WORKSPACE_ALIGNMENT, whole);
   }
   if (memory == nullptr) {
-    throw std::bad_alloc();
+    throw OutOfMemory();
   }
   data_ = static_cast<std::byte*>(memory);
 }

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <optional>
 
 #include "runtime/cuda/handles.hpp"
@@ -14,6 +15,13 @@
 namespace pqbench::python {
 
 using GpuIndex = std::optional<unsigned>;
+
+/// nanobind raises it as a MemoryError.
+struct OutOfMemory : std::bad_alloc {
+  [[nodiscard]] const char* what() const noexcept override {
+    return "the batch does not fit in the GPU's or the host's memory";
+  }
+};
 
 /// Keeps what is freed for the next call, until it is destroyed. Its blocks may outlast it.
 class Pool {
@@ -32,7 +40,7 @@ class Pool {
 
 class Block {
  public:
-  /// Throws std::bad_alloc.
+  /// Throws OutOfMemory.
   Block(const Pool& pool, size_t bytes);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;

@@ -25,6 +25,9 @@ void* pointer(uintptr_t address) {
 }
 
 void check(pqbench_result result) {
+  if (result == PQBENCH_ERROR_MEMORY) {
+    throw OutOfMemory();
+  }
   if (result != PQBENCH_SUCCESS) {
     throw nb::builtin_exception(result == PQBENCH_ERROR_ARGUMENT
                                     ? nb::exception_type::value_error
@@ -40,11 +43,7 @@ void call_with(const std::vector<Argument>& arguments, Call call) {
     const auto [name, address, bytes] = argument;
     return pqbench_argument{name, pointer(address), bytes};
   });
-  const pqbench_result result = call(given.data(), given.size());
-  if (result == PQBENCH_ERROR_MEMORY) {
-    throw std::bad_alloc();
-  }
-  check(result);
+  check(call(given.data(), given.size()));
 }
 
 /// Destroying a T may wait for the GPU, whose other users' callbacks may need the GIL.

@@ -115,7 +115,7 @@ def test_the_example_plugin_builds_against_an_installation(installed, tmp_path):
     call("cmake", "-S", source, "-B", tmp_path, f"-Dpqbench_ROOT={prefix}")
     build(tmp_path, "all")
     words = "list --json --plugin openssl.so --implementation openssl"
-    assert len(json.loads(Program(prefix / "bin/pqbench", tmp_path).run(words).stdout)) == 9
+    assert len(json.loads(Program(prefix / "bin/pqbench", tmp_path).run(words).stdout)) == 18
 
 
 def test_a_wheel(installed, tmp_path):

@@ -168,15 +168,15 @@ def test_null_pointers_repeats_and_the_wrong_form_are_refused(backend):
             check(call())
 
 
-def test_a_length_that_no_memory_holds_is_an_error_and_the_plan_goes_on(backend):
-    plan = Plan(DSA, "verify", 1, backend, HOST)
+def test_a_length_that_no_memory_holds_is_an_error_and_the_plan_goes_on(emulator):
+    plan = Plan(DSA, "verify", 1, emulator, HOST)
     inputs = {"pk": bytes(1312), "signature": bytes(2420), "message_extents": bytes(16)}
     buffers = plan.buffers(message=b"", **inputs)
     # It lies above all the others, so that it overlaps none.
     buffers["message"].address, buffers["message"].size = 2**62, 2**62
     with pytest.raises(CError) as caught:
         plan.call(buffers)
-    assert caught.value.result == ERROR_MEMORY or backend == "cuda"
+    assert caught.value.result == ERROR_MEMORY
     assert plan(message=b"", **inputs)[0].tolist() == [0]
 
 
