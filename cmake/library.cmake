@@ -104,7 +104,7 @@ if(has_nanobind)
   set_target_properties(pqbench_python PROPERTIES OUTPUT_NAME _native
     LIBRARY_OUTPUT_DIRECTORY ${python_package})
   if(SKBUILD)
-    search_in(pqbench_python "$ORIGIN/lib")
+    search_in(pqbench_python "$ORIGIN/lib" "$ORIGIN/lib/pqbench/lib")
   else()
     search_in(pqbench_python "$ORIGIN/../.." "$ORIGIN/../../../..")
   endif()
