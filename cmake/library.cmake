@@ -86,6 +86,8 @@ endif()
 add_dependencies(pqbench pqbench_batch)
 
 add_subdirectory(examples/library)
+# Linking it reads the library's own libraries, which the command's build copies to lib/.
+add_dependencies(exchange pqbench)
 
 set(python_package ${PROJECT_BINARY_DIR}/lib/python/pqbench)
 file(GLOB package_sources CONFIGURE_DEPENDS library/python/pqbench/*.py*
