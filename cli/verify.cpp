@@ -178,7 +178,7 @@ Exit verify(const Arguments& arguments) {
   if (Selection& selection = request.selections.front();
       !files.suites.empty() && !selection.message_bytes.empty()) {
     selection.message_bytes.clear();
-    selection.mentions.erase("message-bytes");
+    selection.mentions.erase(message_axis.name);
     notice("--message-bytes does not apply to files: their cases have their own messages");
   }
   const Machine machine = announce_machine(request.settings);

@@ -4,14 +4,7 @@ namespace pqbench {
 
 void add_kem_specs(std::vector<Spec>& specs, const std::string& scheme, const KemSizes& sizes,
                    size_t full_batch) {
-  const auto operation = [&](const char* op, std::vector<Buffer> in, std::vector<Buffer> out) {
-    return Spec{.scheme = scheme,
-                .op = op,
-                .role = Role::protocol,
-                .inputs = std::move(in),
-                .outputs = std::move(out),
-                .full_batch = full_batch};
-  };
+  const Operations operation{scheme, Role::protocol, full_batch};
   const Buffer pk = public_buffer(field::pk, sizes.pk);
   const Buffer sk{field::sk, sizes.sk};
   const Buffer ct = public_buffer(field::ct, sizes.ct);

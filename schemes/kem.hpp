@@ -5,6 +5,7 @@
 
 #include "base/spec.hpp"
 #include "schemes/fields.hpp"
+#include "schemes/protocol.hpp"
 
 namespace pqbench {
 
@@ -21,10 +22,6 @@ struct KemSizes {
   /// Encapsulation refuses a malformed key: it sets `pk_status`, and its other outputs are zeros.
   bool checks_key = false;
 };
-
-inline Buffer public_buffer(const char* name, size_t bytes) {
-  return {.name = name, .bytes = bytes, .is_secret = false};
-}
 
 /// Key generation, then encapsulation and decapsulation with distinct keys and with a shared one.
 void add_kem_specs(std::vector<Spec>& specs, const std::string& scheme, const KemSizes& sizes,

@@ -1,19 +1,12 @@
 #include "schemes/signature.hpp"
 
-#include "schemes/kem.hpp"
+#include "schemes/protocol.hpp"
 
 namespace pqbench {
 
 void add_signature_specs(std::vector<Spec>& specs, const std::string& scheme,
                          const SignatureSizes& sizes, size_t full_batch) {
-  const auto operation = [&](const char* op, std::vector<Buffer> in, std::vector<Buffer> out) {
-    return Spec{.scheme = scheme,
-                .op = op,
-                .role = Role::protocol,
-                .inputs = std::move(in),
-                .outputs = std::move(out),
-                .full_batch = full_batch};
-  };
+  const Operations operation{scheme, Role::protocol, full_batch};
   const auto with_message = [](std::vector<Buffer> inputs) {
     inputs.push_back(public_buffer(field::message_form, 1));
     for (const auto& [name, most_bytes] : {std::pair{field::message, most_message_bytes},

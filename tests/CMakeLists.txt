@@ -17,12 +17,12 @@ target_link_libraries(pqbench-faulty PRIVATE pqbench_cli pqbench_faulty_kernels)
 add_kernel_library(pqbench_test_kernels ${here}/kernels/hw/probe.cu ${here}/runtime/toy_kernels.cu
   ${here}/schemes/mldsa/scant_reserve.cu)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(pqbench-tests ${unit_sources} harness/devices.cpp)
+add_executable(pqbench-tests ${unit_sources} harness/devices.cpp allocations.cpp)
 target_link_libraries(pqbench-tests PRIVATE
   pqbench_harness pqbench_gpu pqbench_library pqbench_test_kernels Catch2::Catch2WithMain)
 
 # It links neither the harness, nor the references, nor OpenSSL.
-add_executable(pqbench-runtime-only runtime/runtime_only.cpp)
+add_executable(pqbench-runtime-only runtime/runtime_only.cpp allocations.cpp)
 target_link_libraries(pqbench-runtime-only PRIVATE pqbench_runtime pqbench_gpu)
 
 set_target_properties(pqbench-faulty pqbench-tests pqbench-runtime-only PROPERTIES

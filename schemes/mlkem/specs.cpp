@@ -11,14 +11,7 @@ constexpr size_t coefficients = 256;
 constexpr size_t poly_bytes = 2 * coefficients;
 
 void add_components(std::vector<Spec>& specs, const Params& params) {
-  const auto component = [&](const char* op, std::vector<Buffer> in, std::vector<Buffer> out) {
-    return Spec{.scheme = params.name,
-                .op = op,
-                .role = Role::component,
-                .inputs = std::move(in),
-                .outputs = std::move(out),
-                .full_batch = full_batch};
-  };
+  const Operations component{params.name, Role::component, full_batch};
   const Buffer pk = public_buffer(field::pk, params.pk_bytes());
   const Buffer ct = public_buffer(field::ct, params.ct_bytes());
   const Buffer pke_sk{inner::sk, params.vector_bytes()};

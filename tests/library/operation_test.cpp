@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <cstdlib>
 #include <filesystem>
 
 #include "base/errors.hpp"
@@ -10,24 +9,7 @@
 #include "library/host_form.hpp"
 #include "runtime/rules.hpp"
 #include "schemes/common/reference/symmetric.hpp"
-
-namespace {
-
-thread_local size_t allocations = 0;
-
-}  // namespace
-
-void* operator new(size_t bytes) {
-  ++allocations;
-  void* memory = std::malloc(bytes);
-  return memory != nullptr ? memory : throw std::bad_alloc();
-}
-
-// Inlined, they look to GCC like a `free` of what `new` gave.
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, size_t /*bytes*/) noexcept {
-  std::free(memory);
-}
+#include "tests/allocations.hpp"
 
 namespace pqbench::library {
 namespace {
@@ -110,9 +92,9 @@ size_t enqueue_on_model(Operation& operation, bool with_optional) {
                            parameter.buffer.is_variable ? operation.batch() : span});
     }
   }
-  const size_t before = allocations;
+  const size_t before = test::allocations();
   operation.enqueue(arguments, place(arguments.size()), span, nullptr);
-  return allocations - before;
+  return test::allocations() - before;
 }
 
 TEST_CASE("a queued call neither allocates nor waits, and has the rules' schedule", "[library]") {
@@ -123,9 +105,9 @@ TEST_CASE("a queued call neither allocates nor waits, and has the rules' schedul
       }
       CAPTURE(spec.scheme, spec.op, spec.shares_key(), batch);
       ModelGpu gpu;
-      const size_t before = allocations;
+      const size_t before = test::allocations();
       Operation operation({spec, batch}, gpu);
-      REQUIRE(allocations > before);
+      REQUIRE(test::allocations() > before);
       REQUIRE(enqueue_on_model(operation, true) + enqueue_on_model(operation, false) == 0);
       REQUIRE((gpu.waits == 0 && gpu.counting.steps > 0));
 

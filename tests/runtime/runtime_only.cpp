@@ -11,24 +11,7 @@
 #include "runtime/cuda/handles.hpp"
 #include "runtime/executor.hpp"
 #include "runtime/rules.hpp"
-
-namespace {
-
-thread_local size_t allocations = 0;
-
-}  // namespace
-
-void* operator new(size_t bytes) {
-  ++allocations;
-  void* memory = std::malloc(bytes);
-  return memory != nullptr ? memory : throw std::bad_alloc();
-}
-
-// Inlined, they look to GCC like a `free` of what `new` gave.
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, size_t /*bytes*/) noexcept {
-  std::free(memory);
-}
+#include "tests/allocations.hpp"
 
 namespace pqbench {
 namespace {
@@ -118,9 +101,9 @@ class IdleExecutor final : public Executor {
 
 template <class Work>
 void without_allocating(Work work) {
-  const size_t before = allocations;
+  const size_t before = test::allocations();
   work();
-  if (allocations != before) {
+  if (test::allocations() != before) {
     throw std::logic_error("enqueue allocated memory");
   }
 }
