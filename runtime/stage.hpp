@@ -11,6 +11,7 @@
 
 namespace pqbench {
 
+/// `copy` is for the bus alone. A kernel that moves bytes on the device is `other`.
 enum class StageKind : uint8_t { other, copy, sample, hash, product };
 
 /// How a kernel deals out a stage's work. It tells the kernels of one stage apart.

@@ -20,6 +20,8 @@ TEST_CASE("every stage names its unit, and every pipeline all that it writes", "
     for (const PlannedStage& stage : plan.stages()) {
       CAPTURE(stage.name);
       REQUIRE((stage.writes || plan.stages().size() == 1));
+      // The plots show that kind as time on the bus.
+      REQUIRE(stage.kind != StageKind::copy);
       for (const StageKernel& choice : stage.kernels) {
         REQUIRE(choice.kernel.traits.unit != Unit::unknown);
       }

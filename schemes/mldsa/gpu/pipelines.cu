@@ -43,8 +43,9 @@ class SignaturePipeline : public Pipeline {
     // rnd || mu, as rho'' hashes them.
     const Items coins = batch_.scratch(seed_bytes + hash_bytes);
     const Items mu = coins.from(seed_bytes);
-    add(StageKind::copy, hw::launch_by_warp<CopyField>(
-                             "copy-coins", {count_, batch_[field::sign_coins], coins, seed_bytes}));
+    add(StageKind::other,
+        hw::launch_by_warp<CopyField>("pack-coins",
+                                      {count_, batch_[field::sign_coins], coins, seed_bytes}));
     hash_message(sk.from(Params::sk_tr_offset), mu, status);
     const Items mask_seed = batch_.scratch(hash_bytes);
     hash("hash-seed", {.count = count_,
