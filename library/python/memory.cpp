@@ -25,6 +25,14 @@ cudaError_t keep_up_to(cudaMemPool_t pool, uint64_t bytes) {
   return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &bytes);
 }
 
+/// CUDA lets a pool be destroyed before its blocks are free, but driver 580 then crashes at the
+/// next synchronization. So each block shares its pool, and this waits for the last to be freed.
+void destroy(cudaMemPool_t pool, GpuIndex gpu) {
+  const CurrentGpu current(gpu);
+  cudaStreamSynchronize(cudaStreamLegacy);
+  cudaMemPoolDestroy(pool);
+}
+
 }  // namespace
 
 Pool::Pool(GpuIndex index) : gpu(index) {
@@ -34,30 +42,31 @@ Pool::Pool(GpuIndex index) : gpu(index) {
       properties.allocType = cudaMemAllocationTypePinned;
       properties.location.type = cudaMemLocationTypeDevice;
       properties.location.id = static_cast<int>(*gpu);
-      check(cudaMemPoolCreate(&pool_, &properties));
-      check(keep_up_to(pool_, UINT64_MAX));
+      cudaMemPool_t pool = nullptr;
+      check(cudaMemPoolCreate(&pool, &properties));
+      pool_ = {pool, [index](cudaMemPool_t unused) { destroy(unused, index); }};
+      check(keep_up_to(pool, UINT64_MAX));
     });
   }
 }
 
-/// CUDA puts off the pool's end until its last block is freed.
+/// The blocks that outlast it then hold only their own memory.
 Pool::~Pool() {
   if (gpu) {
     const CurrentGpu current(gpu);
-    keep_up_to(pool_, 0);
-    cudaMemPoolTrimTo(pool_, 0);
-    cudaMemPoolDestroy(pool_);
+    keep_up_to(pool_.get(), 0);
+    cudaMemPoolTrimTo(pool_.get(), 0);
   }
 }
 
-Block::Block(const Pool& pool, size_t bytes) : gpu(pool.gpu) {
+Block::Block(const Pool& pool, size_t bytes) : gpu(pool.gpu), pool_(pool.pool_) {
   // An empty array has an address too, by which a consumer finds its device.
   const size_t whole = round_up(std::max<size_t>(bytes, 1), PQBENCH_WORKSPACE_ALIGNMENT);
   void* memory = nullptr;
   if (gpu) {
     on_gpu(gpu, [&] {
       const cudaError_t status =
-          cudaMallocFromPoolAsync(&memory, whole, pool.pool_, cudaStreamLegacy);
+          cudaMallocFromPoolAsync(&memory, whole, pool_.get(), cudaStreamLegacy);
       check(status == cudaErrorMemoryAllocation ? cudaSuccess : status);
     });
   } else {

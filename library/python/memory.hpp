@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <new>
 #include <optional>
 
@@ -15,6 +16,7 @@
 namespace pqbench::python {
 
 using GpuIndex = std::optional<unsigned>;
+using SharedPool = std::shared_ptr<std::remove_pointer_t<cudaMemPool_t>>;
 
 /// nanobind raises it as a MemoryError.
 struct OutOfMemory : std::bad_alloc {
@@ -35,7 +37,7 @@ class Pool {
 
  private:
   friend class Block;
-  cudaMemPool_t pool_ = nullptr;
+  SharedPool pool_;
 };
 
 class Block {
@@ -61,6 +63,7 @@ class Block {
   const GpuIndex gpu;
 
  private:
+  SharedPool pool_;
   std::byte* data_ = nullptr;
   size_t copied_bytes_ = 0;
   bool is_in_other_streams_ = false;

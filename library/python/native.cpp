@@ -59,6 +59,9 @@ struct Released {
     value.reset();
   }
 
+  /// So that it stands for its value as another's argument.
+  operator const T&() const { return *value; }
+
   std::optional<T> value;
 };
 
@@ -125,10 +128,11 @@ nb::ndarray<> capsule_of(Released<Block>& owner, size_t offset, const std::vecto
 }
 
 void bind_memory(nb::module_& module) {
+  using HeldPool = Released<Pool>;
   using HeldBlock = Released<Block>;
-  nb::class_<Pool>(module, "Pool").def(nb::init<GpuIndex>(), nb::arg().none());
+  nb::class_<HeldPool>(module, "Pool").def(nb::init<GpuIndex>(), nb::arg().none());
   nb::class_<HeldBlock>(module, "Block")
-      .def(nb::init<const Pool&, size_t>(), WithoutGil())
+      .def(nb::init<const HeldPool&, size_t>(), WithoutGil())
       .def("address",
            [](HeldBlock& held) { return reinterpret_cast<uintptr_t>(held.value->data()); })
       .def(
@@ -146,7 +150,7 @@ void bind_memory(nb::module_& module) {
       .def("lend_to", [](HeldBlock& held, intptr_t stream) { held.value->lend_to(stream); })
       .def("capsule", capsule_of);
   nb::class_<Released<Mark>>(module, "Mark")
-      .def(nb::init<const Pool&>())
+      .def(nb::init<const HeldPool&>())
       .def("is_passed", [](const Released<Mark>& mark) { return mark.value->is_passed(); });
 }
 

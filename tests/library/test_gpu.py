@@ -1,5 +1,6 @@
 """What only a GPU has: streams, graphs, several devices, and other libraries' arrays."""
 
+import gc
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -136,6 +137,16 @@ def test_dlpack_copies_nothing(kem, torch):
     pk = kem.keygen(2)[0]
     torch.from_dlpack(pk).zero_()
     assert not np.asarray(pk).any()
+
+
+def test_an_output_outlives_the_object_that_made_it(package, kem, torch):
+    coins = random_rows(4096, 64)
+    for _ in range(3):
+        pk, sk = package.Kem(KEM).keygen(coins=torch.from_numpy(coins).cuda())
+        gc.collect()
+        assert np.array_equal(sk.cpu().numpy(), kem.keygen(coins=coins)[1])
+        del pk, sk
+        torch.cuda.synchronize()
 
 
 def test_a_side_stream_of_torch_is_ordered_both_ways(kem, torch):
