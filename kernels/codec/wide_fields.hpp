@@ -103,26 +103,43 @@ class alignas(16) Staging {
   /// As fields of `bits`, which the values must fit, to memory that is aligned to 4 bytes.
   template <unsigned bits>
   PQ_DEVICE void pack(std::byte* bytes) {
-    constexpr unsigned words = degree * bits / 32;
-    constexpr unsigned most_fields = 32 % bits == 0 ? 32 / bits : (30 + 2 * bits) / bits;
     PQ_UNROLL
-    for (unsigned first = 0; first < words; first += warp_size) {
-      if (const unsigned i = first + hw::lane(); i < words) {
-        const unsigned field = 32 * i / bits;
-        const unsigned skipped = 32 * i % bits;
-        uint32_t word = (*this)[field] >> skipped;
-        PQ_UNROLL
-        for (unsigned n = 1; n < most_fields; ++n) {
-          if (n * bits - skipped < 32) {
-            word |= (*this)[field + n] << (n * bits - skipped);
-          }
-        }
-        reinterpret_cast<uint32_t*>(bytes)[i] = word;
+    for (unsigned first = 0; first < degree * bits / 32; first += warp_size) {
+      if (const unsigned i = first + hw::lane(); i < degree * bits / 32) {
+        reinterpret_cast<uint32_t*>(bytes)[i] = packed_word<bits>(i);
+      }
+    }
+  }
+
+  /// The same, to any address.
+  template <unsigned bits>
+  PQ_DEVICE void pack_unaligned(std::byte* bytes) {
+    PQ_UNROLL_BY(1)
+    for (unsigned i = hw::lane(); i < degree * bits / 32; i += warp_size) {
+      const uint32_t word = packed_word<bits>(i);
+      PQ_UNROLL
+      for (unsigned j = 0; j < 4; ++j) {
+        (bytes + size_t{4} * i)[j] = static_cast<std::byte>(word >> 8 * j);
       }
     }
   }
 
  private:
+  template <unsigned bits>
+  PQ_DEVICE uint32_t packed_word(unsigned i) {
+    constexpr unsigned most_fields = 32 % bits == 0 ? 32 / bits : (30 + 2 * bits) / bits;
+    const unsigned field = 32 * i / bits;
+    const unsigned skipped = 32 * i % bits;
+    uint32_t word = (*this)[field] >> skipped;
+    PQ_UNROLL
+    for (unsigned n = 1; n < most_fields; ++n) {
+      if (n * bits - skipped < 32) {
+        word |= (*this)[field + n] << (n * bits - skipped);
+      }
+    }
+    return word;
+  }
+
   template <class Poly>
   PQ_DEVICE hw::Words<2>& pair(unsigned r) {
     return reinterpret_cast<hw::Words<2>&>((*this)[2 * Poly::Layout::pair(r)]);

@@ -95,9 +95,10 @@ PQ_DEVICE void round(State& a, Word round_constant) {
   a[0] = a[0] ^ round_constant;
 }
 
+/// Unrolled whole, the rounds overflow the instruction cache.
+template <unsigned unrolled_rounds = 2>
 PQ_DEVICE void permute(State& state) {
-  // Unrolled whole, the rounds overflow the instruction cache.
-  PQ_UNROLL_BY(2)
+  PQ_UNROLL_BY(unrolled_rounds)
   for (unsigned i = 0; i < rounds; ++i) {
     round(state, hw::uniform_table<RoundConstants>.at[i]);
   }

@@ -12,11 +12,11 @@ namespace pqbench::PQ_TARGET::keccak {
 template <class F>
 class ThreadSponge {
   static constexpr unsigned rate = F::rate;
-  /// A block of output for each lane. The rates are odd, which avoids bank conflicts.
-  using Blocks = std::array<std::array<Word, rate>, warp_size>;
 
  public:
   using Function = F;
+  /// A block of output for each lane. The rates are odd, which avoids bank conflicts.
+  using Blocks = std::array<std::array<Word, rate>, warp_size>;
   static constexpr KernelTraits traits{.default_block = 128, .max_block = 128, .unit = Unit::alu};
   static constexpr KernelTraits seeded_traits = traits;
   static constexpr KernelTraits streaming_traits{
@@ -119,30 +119,57 @@ class ThreadSponge {
     }
   }
 
-  /// The warp writes its lanes' blocks together: scattered 8-byte stores would halve the rate.
   PQ_DEVICE void stream(Field output) {
-    const auto words = static_cast<unsigned>(output.bytes / sizeof(Word));
-    auto& blocks = hw::warp_shared<Blocks>();
-    const unsigned lane = hw::lane();
-    const size_t first = index / warp_size * warp_size;
-    const auto live = static_cast<unsigned>(std::min<size_t>(count - first, +warp_size));
-    for (unsigned done = 0; done < words; done += rate) {
+    for (unsigned done = 0; done < output.bytes / sizeof(Word); done += rate) {
       if (done > 0) {
         permute();
       }
-      PQ_UNROLL
-      for (unsigned i = 0; i < rate; ++i) {
-        blocks[lane][i] = state[i];
-      }
-      hw::sync_warp();
-      if (lane < rate && done + lane < words) {
-        PQ_UNROLL_BY(8)
-        for (unsigned row = 0; row < live; ++row) {
-          hw::item<Word>(output.items, first + row)[done + lane] = blocks[row][lane];
-        }
-      }
-      hw::sync_warp();
+      write_block(output, done, hw::warp_shared<Blocks>());
     }
+  }
+
+  /// `absorb_words` and then `stream`, in a third of their code, for a kernel that must share the
+  /// instruction cache with other work.
+  template <class Load>
+  PQ_DEVICE void absorb_and_stream(unsigned words, uint64_t ending, Load message, Field output,
+                                   Blocks& blocks) {
+    PQ_UNROLL_BY(1)
+    for (unsigned first = 0, done = 0; done < output.bytes / sizeof(Word); first += rate) {
+      const bool is_padded = words < first + rate;
+      if (first <= words) {
+        PQ_UNROLL
+        for (unsigned i = 0; i < rate; ++i) {
+          const unsigned left = words - first;
+          state[i] = state[i] ^ (i < left ? message(first + i) : as_word(i == left ? ending : 0));
+        }
+        state[rate - 1].word[1] ^= is_padded ? padding_end : 0;
+      }
+      keccak::permute<1>(state);
+      if (is_padded) {
+        write_block(output, done, blocks);
+        done += rate;
+      }
+    }
+  }
+
+ private:
+  /// The warp writes its lanes' blocks together: scattered 8-byte stores would halve the rate.
+  PQ_DEVICE void write_block(Field output, unsigned done, Blocks& blocks) const {
+    const unsigned lane = hw::lane();
+    const size_t first = index / warp_size * warp_size;
+    const auto live = static_cast<unsigned>(std::min<size_t>(count - first, +warp_size));
+    PQ_UNROLL
+    for (unsigned i = 0; i < rate; ++i) {
+      blocks[lane][i] = state[i];
+    }
+    hw::sync_warp();
+    if (lane < rate && done + lane < output.bytes / sizeof(Word)) {
+      PQ_UNROLL_BY(8)
+      for (unsigned row = 0; row < live; ++row) {
+        hw::item<Word>(output.items, first + row)[done + lane] = blocks[row][lane];
+      }
+    }
+    hw::sync_warp();
   }
 };
 

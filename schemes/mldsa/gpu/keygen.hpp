@@ -9,18 +9,24 @@ namespace pqbench::PQ_TARGET::mldsa {
 template <Params params, NttMethod Ntt>
 struct GenerateKeys {
   using Plain = PlainPoly<typename Ntt::Plain>;
-  using Product = MatrixProduct<params, Ntt>;
-  static constexpr KernelTraits traits = arithmetic_traits<Ntt, typename Product::Shared>;
+
+  struct Shared {
+    Workbench bench;
+    std::array<Parked, params.l> s1;
+  };
+
+  static constexpr KernelTraits traits = arithmetic_traits<Ntt, Shared>;
   using Args = KeygenArgs;
 
   static Writes writes(const Args& args) { return {args.pk, args.sk}; }
 
   static PQ_DEVICE void run(const Args& args) {
-    auto& shared = hw::warp_shared<typename Product::Shared>();
+    auto& shared = hw::warp_shared<Shared>();
     Workbench& bench = shared.bench;
     hw::for_each_by_warp(args.count, [&](size_t index) {
       auto* pk = hw::item<std::byte>(args.pk, index);
       auto* sk = hw::item<std::byte>(args.sk, index);
+      hw::prefetched_item<(params.l + params.k) * Reserve().secret>(args.secrets.output, index);
       copy_seeds(hw::item<std::byte>(args.seeds, index), pk, sk);
 
       // Reading the secrets back from the key leaves one copy of the sampler's code.
@@ -38,10 +44,11 @@ struct GenerateKeys {
       }
       hw::sync_warp();
 
-      Product as1(args.matrix, index, shared, secret);
+      const MatrixProduct<params, Ntt> as1(Matrix::of(args.matrix, index, params), bench,
+                                           shared.s1.data(), secret);
       PQ_UNROLL_BY(1)
       for (unsigned row = 0; row < params.k; ++row) {
-        const auto product = as1.next_row().reduced();
+        const auto product = as1.row(row, args.matrix, index).reduced();
         const Plain t = map(InverseOfProducts<Ntt>(bench.exchange)(product), secret(params.l + row),
                             [](int32_t x, int32_t s2) { return canonical(x + s2); });
         bench.staging.put(map(t, [](int32_t x) { return split_key(x).high; }))

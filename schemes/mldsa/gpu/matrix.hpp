@@ -8,11 +8,17 @@
 namespace pqbench::PQ_TARGET::mldsa {
 
 /// A polynomial that waits in shared memory. Each lane reads back only what it wrote.
-template <class Poly>
 class Parked {
  public:
-  PQ_DEVICE void put(const Poly& poly) { store_words(Held{poly.slots}, bytes_.data()); }
-  [[nodiscard]] PQ_DEVICE Poly get() const { return {load_words<Held>(bytes_.data()).slots}; }
+  template <class Poly>
+  PQ_DEVICE void put(const Poly& poly) {
+    store_words(Held{poly.slots}, bytes_.data());
+  }
+
+  template <class Poly>
+  [[nodiscard]] PQ_DEVICE Poly get() const {
+    return {load_words<Held>(bytes_.data()).slots};
+  }
 
  private:
   /// The layout whose accesses meet no bank conflict.
@@ -21,89 +27,173 @@ class Parked {
   alignas(16) std::array<std::byte, poly_bytes> bytes_;
 };
 
-/// One warp's product of an item's matrix and a vector. The vector is in shared memory, so that no
-/// loop over it is unrolled.
-template <Params params, NttMethod Ntt>
-class MatrixProduct {
-  using Layout = Ntt::Transformed;
-  using Poly = NttPoly<Layout>;
-  /// A lane's eight candidates.
-  using Candidates = hw::Fragment<6>;
+/// Polynomials in the NTT domain, row by row, with three bytes to a coefficient.
+struct Matrix {
+  const std::byte* entries;
+  unsigned entry_stride;
+  unsigned rows;
+  unsigned columns;
+  bool is_shared;
+
+  static PQ_DEVICE Matrix of(const keccak::Streams& streams, size_t item, const Params& params) {
+    return {streams.of(item, 0), streams.bytes, params.k, params.l, streams.output.stride == 0};
+  }
+
+  [[nodiscard]] PQ_DEVICE const std::byte* start_of(unsigned row) const {
+    return entries + size_t{row * columns * entry_stride};
+  }
+
+  /// Into L2, where a shared matrix is already. A row has under 8 KiB.
+  PQ_DEVICE void prefetch(unsigned row) const {
+    constexpr unsigned line_bytes = 128;
+    const unsigned last = columns * entry_stride - 1;
+    PQ_UNROLL
+    for (unsigned first = 0; first < 2 * warp_size; first += warp_size) {
+      const unsigned offset = (first + hw::lane()) * line_bytes;
+      if (!is_shared && row < rows && offset < last + line_bytes) {
+        hw::prefetch(start_of(row) + std::min(offset, last));
+      }
+    }
+  }
+};
+
+/// A lane's share of one entry, packed as it is in memory.
+template <class Poly>
+class PackedEntry {
+  using Layout = Poly::Layout;
 
  public:
-  struct Shared {
-    Workbench bench;
-    std::array<Parked<Poly>, params.l> vector;
-  };
+  PackedEntry() = default;
 
-  /// `plain(i)` gives polynomial i of the vector.
-  template <class Plain>
-  PQ_DEVICE MatrixProduct(const keccak::Streams& streams, size_t item, Shared& shared, Plain plain)
-      : streams_(streams), item_(item), shared_(shared) {
-    hw::prefetched_item<params.k * params.l * Reserve().matrix>(streams.output, item);
-    const Forward<Ntt> forward(shared.bench.exchange);
-    PQ_UNROLL_BY(1)
-    for (unsigned column = 0; column < params.l; ++column) {
-      shared.vector[column].put(forward(plain(column)));
-    }
-    next_ = read(0);
-  }
-
-  /// For each row in turn.
-  PQ_DEVICE ProductSum<Poly> next_row() {
-    ProductSum<Poly> sum;
-    PQ_UNROLL_BY(1)
-    for (unsigned column = 0; column < params.l; ++column, ++stream_) {
-      const Candidates candidates =
-          std::exchange(next_, read(std::min(stream_ + 1, params.k * params.l - 1)));
-      const Poly entry = to_entry(candidates);
-      sum.add(entry, shared_.vector[column].get());
-    }
-    return sum;
-  }
-
- private:
-  /// Four candidates are three words, and a lane's come in runs of four or eight.
-  [[nodiscard]] PQ_DEVICE Candidates read(unsigned stream) const {
+  /// Four coefficients are three words, and a lane's come in runs of four or eight.
+  PQ_DEVICE PackedEntry(const Matrix& matrix, unsigned row, unsigned column) {
     static_assert(Layout::run >= 2);
     using Piece = hw::Words<Layout::run / 2>;
     constexpr unsigned piece_words = sizeof(Piece) / 4;
-    const std::byte* start = streams_.of(item_, stream);
-    Candidates words;
+    const std::byte* mine =
+        matrix.start_of(row) + 6 * Layout::pair(0) + size_t{matrix.entry_stride} * column;
     PQ_UNROLL
-    for (unsigned i = 0; i < words.size(); i += piece_words) {
-      const Piece piece =
-          hw::load(reinterpret_cast<const Piece*>(start + 6 * Layout::pair(i / 3 * 2) + i % 3 * 4));
+    for (unsigned i = 0; i < words_.size(); i += piece_words) {
+      const unsigned offset = 6 * Layout::pair_of(0, i / 3 * 2) + i % 3 * 4;
+      const Piece piece = *reinterpret_cast<const Piece*>(mine + offset);
       PQ_UNROLL
       for (unsigned j = 0; j < piece_words; ++j) {
-        words[i + j] = piece.word[j];
+        words_[i + j] = piece.word[j];
       }
     }
-    return words;
   }
 
-  [[nodiscard]] PQ_DEVICE Poly to_entry(const Candidates& words) const {
+  [[nodiscard]] PQ_DEVICE Poly unpacked() const {
     Poly entry;
-    int32_t room = 0;
     PQ_UNROLL
     for (unsigned i = 0; i < lane_coefficients; ++i) {
       const unsigned bit = UniformRule::bits * i;
-      const uint32_t high = bit % 32 > 8 ? words[bit / 32 + 1] : 0;
-      entry.slots[i] =
-          static_cast<int32_t>(hw::funnel_right(words[bit / 32], high, bit) & UniformRule::mask);
-      room |= q - 1 - entry.slots[i];
-    }
-    if (hw::reveal(Decision::skips, hw::any(room < 0)) != 0) {
-      return sample<UniformRule>(shared_.bench, streams_, item_, stream_).template get<Poly>();
+      const uint32_t high = bit % 32 > 8 ? words_[bit / 32 + 1] : 0;
+      // If the compiler knew the sign, it would multiply in three instructions and not one.
+      entry.slots[i] = static_cast<int32_t>(
+          hw::use_here(hw::funnel_right(words_[bit / 32], high, bit) & UniformRule::mask));
     }
     return entry;
   }
 
-  const keccak::Streams& streams_;
-  size_t item_;
-  Shared& shared_;
-  unsigned stream_ = 0;
-  Candidates next_;
+ private:
+  hw::Fragment<lane_coefficients * UniformRule::bits / 32> words_;
+};
+
+/// Calls `use(column, entry)` for a row of `columns` entries, which are all asked for at once.
+template <class Poly, unsigned columns, class Use>
+PQ_DEVICE void for_each_entry(const Matrix& matrix, unsigned row, Use use) {
+  std::array<PackedEntry<Poly>, columns> entries;
+  PQ_UNROLL
+  for (unsigned column = 0; column < columns; ++column) {
+    entries[column] = {matrix, row, column};
+  }
+  PQ_UNROLL
+  for (unsigned column = 0; column < columns; ++column) {
+    use(column, entries[column].unpacked());
+  }
+}
+
+/// Whether a raw stream's first 256 candidates are not its polynomial.
+template <class Poly>
+PQ_DEVICE bool has_skips(const Poly& candidates) {
+  int32_t most = 0;
+  PQ_UNROLL
+  for (const int32_t candidate : candidates.slots) {
+    most = std::max(most, candidate);
+  }
+  return hw::reveal(Decision::skips, hw::any(most >= q)) != 0;
+}
+
+/// For a row of raw streams: calls `use(column, entry)` for those that have no skips, and then
+/// `sample(column)` for the rest, in a loop that leaves one copy of its code.
+template <class Poly, unsigned columns, class Use, class Sample>
+PQ_DEVICE void for_each_stream(const Matrix& matrix, unsigned row, Use use, Sample sample) {
+  uint32_t put_off = 0;
+  for_each_entry<Poly, columns>(matrix, row, [&](unsigned column, const Poly& entry) {
+    if (has_skips(entry)) {
+      put_off |= 1U << column;
+    } else {
+      use(column, entry);
+    }
+  });
+  for (; put_off != 0; put_off &= put_off - 1) {
+    sample(std::countr_zero(put_off));
+  }
+}
+
+/// One warp's product of a matrix and a vector, which waits in shared memory. The caller takes the
+/// rows in order, and each is fetched during the work on the one before.
+template <Params params, NttMethod Ntt>
+class MatrixProduct {
+  using Poly = NttPoly<typename Ntt::Transformed>;
+
+ public:
+  /// `plain(i)` gives polynomial i of the vector.
+  template <class Plain>
+  PQ_DEVICE MatrixProduct(const Matrix& matrix, Workbench& bench, Parked* vector, Plain plain)
+      : matrix_(matrix), bench_(bench), vector_(vector) {
+    matrix.prefetch(0);
+    const Forward<Ntt> forward(bench.exchange);
+    PQ_UNROLL_BY(1)
+    for (unsigned column = 0; column < matrix.columns; ++column) {
+      vector[column].put(forward(plain(column)));
+    }
+  }
+
+  /// For a sampled matrix, of l columns or of one.
+  [[nodiscard]] PQ_DEVICE ProductSum<Poly> row(unsigned row) const {
+    matrix_.prefetch(row + 1);
+    ProductSum<Poly> sum;
+    if (matrix_.columns == 1) {
+      for_each_entry<Poly, 1>(matrix_, row, adding_to(sum));
+    } else {
+      for_each_entry<Poly, params.l>(matrix_, row, adding_to(sum));
+    }
+    return sum;
+  }
+
+  /// For the matrix that lies in these raw streams.
+  [[nodiscard]] PQ_DEVICE ProductSum<Poly> row(unsigned row, const keccak::Streams& streams,
+                                               size_t item) const {
+    matrix_.prefetch(row + 1);
+    ProductSum<Poly> sum;
+    const auto add = adding_to(sum);
+    for_each_stream<Poly, params.l>(matrix_, row, add, [&](unsigned column) {
+      const unsigned stream = row * params.l + column;
+      add(column, sample<UniformRule>(bench_, streams, item, stream).template get<Poly>());
+    });
+    return sum;
+  }
+
+ private:
+  PQ_DEVICE auto adding_to(ProductSum<Poly>& sum) const {
+    return [&](unsigned column, const Poly& entry) { sum.add(entry, vector_[column].get<Poly>()); };
+  }
+
+  Matrix matrix_;
+  Workbench& bench_;
+  const Parked* vector_;
 };
 
 /// The traits of a kernel that gives each warp a `Shared`. A block of 384 leaves a thread the 168

@@ -13,7 +13,7 @@ namespace pqbench::PQ_TARGET::mldsa {
 inline constexpr unsigned row_depth = 2;
 
 template <class Prepare, unsigned rows>
-Stage prepare_key(const PrepareArgs& args) {
+Stage prepare_key(const typename Prepare::Args& args) {
   return hw::launch<Prepare>("prepare-key", args.count * rows * warp_size, args);
 }
 

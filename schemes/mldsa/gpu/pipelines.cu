@@ -54,11 +54,11 @@ class SignaturePipeline : public Pipeline {
                        .output = {mask_seed, hash_bytes}});
 
     const Streams matrix = expand_matrix(sk);
-    const PrepareArgs key{batch_.count_of(sk), sk,
-                          batch_.scratch_for(sk, 2 * params_.k * poly_bytes),
-                          Items{batch_.allocate(1, sizeof(uint32_t))}};
+    const SigningKeyArgs key{batch_.count_of(sk), sk, matrix,
+                             batch_.scratch_for(sk, size_t{2} * params_.k * entry_bytes),
+                             Items{batch_.allocate(1, sizeof(uint32_t))}};
     add(StageKind::product, arithmetic_.prepare_signing(key));
-    add_method_stage(arithmetic_.sign({count_, matrix, key.transformed, mu, mask_seed, status,
+    add_method_stage(arithmetic_.sign({count_, matrix, key.secrets, mu, mask_seed, status,
                                        key.drawn, batch_.scratch(Slot(params_).bytes),
                                        reserve_.challenge, batch_[field::signature]}));
   }

@@ -32,6 +32,14 @@ PQ_DEVICE HighAndLow decompose(int32_t r) {
   return {high & ~wraps, r - high * 2 * gamma2 + wraps};
 }
 
+/// MakeHint (algorithm 39): 1 if `low`, once added, leaves the range that goes with `high`. Only
+/// the range of 0 holds -gamma2. For |low| < 2 * gamma2.
+template <int32_t gamma2>
+PQ_DEVICE uint32_t make_hint(HighAndLow moved) {
+  const int32_t least = -gamma2 - (-moved.high >> 31);
+  return static_cast<uint32_t>((gamma2 - moved.low) | (moved.low - least)) >> 31;
+}
+
 /// UseHint (algorithm 40). All of verification is public.
 template <int32_t gamma2>
 PQ_DEVICE int32_t use_hint(int32_t r, int32_t hint) {

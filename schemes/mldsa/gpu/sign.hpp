@@ -81,16 +81,18 @@ struct Sign {
   using Word = keccak::Word;
   static constexpr bool is_by_thread = std::is_same_v<Sponge, keccak::ThreadSponge<Shake256>>;
   static constexpr unsigned warp_slots = is_by_thread ? warp_size : 1;
-  static constexpr size_t sponge_shared = Sponge::streaming_traits.shared_per_warp;
 
   struct Shared {
-    Attempt<params, Ntt>::Shared arithmetic;
+    union {
+      Attempt<params, Ntt>::Shared arithmetic;
+      keccak::ThreadSponge<Shake256>::Blocks blocks;
+    };
     PendingItems::Entries entries;
   };
 
   static constexpr KernelTraits traits{.default_block = is_by_thread ? 64 : warp_size,
                                        .max_block = is_by_thread ? 384 : 256,
-                                       .shared_per_warp = sponge_shared + sizeof(Shared),
+                                       .shared_per_warp = sizeof(Shared),
                                        .unit = Ntt::unit};
   using Args = SignArgs;
 
@@ -101,37 +103,35 @@ struct Sign {
     if (first >= args.count) {
       return;
     }
-    auto& [arithmetic, entries] = hw::warp_shared<Shared>(sponge_shared);
-    PendingItems pending(entries, std::min<size_t>(args.count - first, +warp_slots));
+    auto& shared = hw::warp_shared<Shared>();
+    PendingItems pending(shared.entries, std::min<size_t>(args.count - first, +warp_slots));
     while (const unsigned used =
                pending.start_round(hw::item<uint32_t>(args.drawn, 0), args.count)) {
-      // One loop over all the hashes leaves one copy of the sponge's code.
+      // One loop over all the steps leaves one copy of the sponge's code, and one of the NTTs'.
       PQ_UNROLL_BY(1)
       for (unsigned step = 0; step < params.l + 2; ++step) {
-        PQ_UNROLL_BY(1)
-        for (unsigned slot = 0; step == params.l && slot < used; ++slot) {
-          const uint32_t item = hw::uniform(pending.of_slot(slot).item);
-          Attempt<params, Ntt>(args, item, first + slot, arithmetic).commit();
-        }
         // Spare lanes repeat the last slot.
         const unsigned mine = std::min(hw::lane(), used - 1);
-        hash(describe(args, step, pending.of_slot(mine), first + mine), first + mine, first + used);
-      }
-      PQ_UNROLL_BY(1)
-      for (unsigned slot = 0; slot < used; ++slot) {
-        const uint32_t item = hw::uniform(pending.of_slot(slot).item);
-        if (item != PendingItems::none &&
-            Attempt<params, Ntt>(args, item, first + slot, arithmetic).respond()) {
-          pending.finish(slot);
+        hash(describe(args, step, pending.of_slot(mine), first + mine), first + mine, first + used,
+             shared);
+        if (step != params.l - 1 && step != params.l + 1) {
+          continue;
+        }
+        const Half half = step < params.l ? Half::commit : Half::respond;
+        PQ_UNROLL_BY(1)
+        for (unsigned slot = 0; slot < used; ++slot) {
+          const uint32_t item = hw::uniform(pending.of_slot(slot).item);
+          if (item != PendingItems::none &&
+              Attempt<params, Ntt>(args, item, first + slot, shared.arithmetic).run(half)) {
+            pending.finish(slot);
+          }
         }
       }
     }
   }
 
-  /// A message of up to 64 bytes from `head` and the rest from `tail`, and where its output goes.
   struct Hash {
-    const Word* head;
-    const Word* tail;
+    const Word* message;
     unsigned bytes;
     uint64_t ending;
     keccak::Field output;
@@ -143,41 +143,38 @@ struct Sign {
     constexpr Slot offsets(params);
     constexpr size_t mask_bytes = packed_bytes(params.z_bits());
     const Items commitment = args.slots.from(offsets.commitment);
-    const Word* w1 = hw::item<Word>(args.slots.from(offsets.w1), slot);
     if (step < params.l) {
       const auto counter = static_cast<uint16_t>(entry.attempt * params.l + step);
       return {hw::item<Word>(args.mask_seed, entry.item),
-              w1,
               hash_bytes,
               Shake256::ending(counter, 2),
               {args.slots.from(offsets.masks + step * mask_bytes), mask_bytes}};
     }
     if (step == params.l) {
-      return {hw::item<Word>(args.mu, entry.item),
-              w1,
-              hash_bytes + offsets.commitment - offsets.w1,
+      return {hw::item<Word>(args.slots.from(offsets.mu), slot),
+              offsets.commitment - offsets.mu,
               Shake256::ending(),
               {commitment, params.commitment_bytes}};
     }
     return {hw::item<Word>(commitment, slot),
-            w1,
             params.commitment_bytes,
             Shake256::ending(),
             {args.slots.from(offsets.challenge), args.challenge_bytes}};
   }
 
   /// It reads what the warp has written, so not by `hw::load`.
-  static PQ_DEVICE void hash(const Hash& hash, size_t slot, [[maybe_unused]] size_t end) {
-    constexpr unsigned head_words = hash_bytes / sizeof(Word);
-    Sponge sponge{slot};
-    if constexpr (is_by_thread) {
-      sponge.count = end;
-    }
+  static PQ_DEVICE void hash(const Hash& hash, size_t slot, [[maybe_unused]] size_t end,
+                             [[maybe_unused]] Shared& shared) {
+    const unsigned words = hash.bytes / sizeof(Word);
+    const auto word = [&](unsigned i) { return hash.message[i]; };
     hw::sync_warp();
-    sponge.absorb_words(hash.bytes / sizeof(Word), hash.ending, [&](unsigned i) {
-      return *(i < head_words ? hash.head + i : hash.tail + (i - head_words));
-    });
-    sponge.stream(hash.output);
+    if constexpr (is_by_thread) {
+      Sponge{slot, end}.absorb_and_stream(words, hash.ending, word, hash.output, shared.blocks);
+    } else {
+      Sponge sponge{slot};
+      sponge.absorb_words(words, hash.ending, word);
+      sponge.stream(hash.output);
+    }
     hw::sync_warp();
   }
 };

@@ -16,6 +16,8 @@ using namespace q8380417;
 static_assert(q == modulus);
 
 inline constexpr size_t poly_bytes = packed_bytes(32);
+/// A polynomial with three bytes to a coefficient, as in a stream of the matrix.
+inline constexpr unsigned entry_bytes = packed_bytes(24);
 
 /// The most bytes of each stream that are squeezed before they are sampled. A sampler that runs out
 /// squeezes its stream again, with no limit.
@@ -34,18 +36,25 @@ struct KeygenArgs {
   Items sk{};  ///< All but tr is written.
 };
 
-/// The NTTs of a key's polynomials, for all the attempts or the items that use it.
-struct PrepareArgs {
+struct SigningKeyArgs {
   size_t count = 0;
-  Items key{};
+  Items sk{};
+  keccak::Streams matrix{};
+  Items secrets{};
+  Items drawn{};  ///< The signing kernel's counter, which is cleared.
+};
+
+struct VerifyingKeyArgs {
+  size_t count = 0;
+  Items pk{};
   Items transformed{};
-  Items drawn{};  ///< For signing: its counter, which is cleared.
 };
 
 /// Where one attempt to sign keeps its values: offsets, and the size of it all.
 struct Slot {
   size_t w = 0;
   size_t masks;
+  size_t mu;
   size_t w1;
   size_t commitment;
   size_t challenge;
@@ -53,16 +62,17 @@ struct Slot {
 
   constexpr explicit Slot(const Params& params)
       : masks(params.k * poly_bytes),
-        w1(masks + params.l * packed_bytes(params.z_bits())),
+        mu(masks + params.l * packed_bytes(params.z_bits())),
+        w1(mu + hash_bytes),
         commitment(w1 + params.k * packed_bytes(params.w1_bits())),
         challenge(commitment + hash_bytes),
-        bytes(round_up(challenge + Reserve().challenge, 32)) {}
+        bytes(round_up(challenge + Reserve().challenge, 128)) {}
 };
 
 struct SignArgs {
   size_t count = 0;
-  keccak::Streams matrix{};
-  Items transformed{};
+  keccak::Streams matrix{};  ///< Sampled in place.
+  Items secrets{};
   Items mu{};
   Items mask_seed{};  ///< rho''.
   Items status{};
@@ -86,9 +96,9 @@ struct VerifyArgs {
 /// One method's kernels for one parameter set.
 struct Arithmetic {
   Stage (*keygen)(const KeygenArgs&);
-  Stage (*prepare_signing)(const PrepareArgs&);
+  Stage (*prepare_signing)(const SigningKeyArgs&);
   Stage (*sign)(const SignArgs&);
-  Stage (*prepare_verifying)(const PrepareArgs&);
+  Stage (*prepare_verifying)(const VerifyingKeyArgs&);
   Stage (*verify)(const VerifyArgs&);
 };
 

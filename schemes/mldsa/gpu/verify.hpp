@@ -20,7 +20,7 @@ PQ_DEVICE auto transform_t1(const std::byte* pk, unsigned row, Workbench& bench)
 template <Params params, NttMethod Ntt>
 struct PrepareVerifying {
   static constexpr KernelTraits traits = arithmetic_traits<Ntt, Workbench>;
-  using Args = PrepareArgs;
+  using Args = VerifyingKeyArgs;
 
   static Writes writes(const Args& args) { return {args.transformed}; }
 
@@ -29,7 +29,7 @@ struct PrepareVerifying {
     hw::for_each_by_warp(args.count * params.k, [&](size_t place) {
       const size_t index = place / params.k;
       const unsigned row = place % params.k;
-      store_words(transform_t1<Ntt>(hw::item<std::byte>(args.key, index), row, bench),
+      store_words(transform_t1<Ntt>(hw::item<std::byte>(args.pk, index), row, bench),
                   hw::item<std::byte>(args.transformed, index) + row * poly_bytes);
     });
   }
@@ -43,12 +43,13 @@ struct RecoverCommitment {
   using Product = MatrixProduct<params, Ntt>;
 
   struct Shared {
-    Product::Shared product;
+    Workbench bench;
+    std::array<Parked, params.l> z;
     HintTable<params> hints;
-    Parked<Transformed> c;
+    Parked c;
   };
 
-  static constexpr KernelTraits traits = arithmetic_traits<Ntt, Shared, 384>;
+  static constexpr KernelTraits traits = arithmetic_traits<Ntt, Shared>;
   using Args = VerifyArgs;
 
   static Writes writes(const Args& args) { return {args.w1, args.faults}; }
@@ -58,10 +59,10 @@ struct RecoverCommitment {
   }
 
   static PQ_DEVICE void recover(const Args& args, size_t index) {
-    auto& [shared, hints, c] = hw::warp_shared<Shared>();
-    Workbench& bench = shared.bench;
+    auto& [bench, z, hints, c] = hw::warp_shared<Shared>();
     const auto* signature = hw::item<std::byte>(args.signature, index);
     hw::prefetched_item<params.signature_bytes()>(args.signature, index);
+    hw::prefetched_item<params.pk_bytes()>(args.pk, index);
 
     const Squeezed stream{hw::item<std::byte>(args.challenge.items, index),
                           static_cast<unsigned>(args.challenge.bytes)};
@@ -70,7 +71,7 @@ struct RecoverCommitment {
         hints.read(reinterpret_cast<const uint8_t*>(signature + params.hint_offset()));
     c.put(Forward<Ntt>(bench.exchange)(challenge));
     int32_t room = 0;
-    Product az(args.matrix, index, shared, [&](unsigned i) {
+    const Product az(Matrix::of(args.matrix, index, params), bench, z.data(), [&](unsigned i) {
       constexpr unsigned bits = params.z_bits();
       const Plain poly = taken_from(
           params.gamma1,
@@ -92,8 +93,8 @@ struct RecoverCommitment {
               ? load_words<Transformed>(hw::item<std::byte>(args.transformed, index) +
                                         row * poly_bytes)
               : transform_t1<Ntt>(hw::item<std::byte>(args.pk, index), row, bench);
-      ProductSum<Transformed> sum = az.next_row();
-      const Transformed product = sum.add(c.get(), t1).reduced();
+      ProductSum<Transformed> sum = az.row(row, args.matrix, index);
+      const Transformed product = sum.add(c.template get<Transformed>(), t1).reduced();
       const Plain w1 =
           map(InverseOfProducts<Ntt>(bench.exchange)(product), hints.template row<Plain>(row),
               [](int32_t x, int32_t hint) { return use_hint<params.gamma2>(canonical(x), hint); });

@@ -33,6 +33,17 @@ void require_right_rounding() {
            kernel::use_hint<params.gamma2>(r, 1) == (high + values + (low > 0 ? 1 : -1)) % values;
   };
   REQUIRE_FOR_ALL(0, q - 1, is_right(x));
+
+  // Some move takes each w's low bits to each side of both ends of their range.
+  const auto hints_right = [&](int32_t w) {
+    const auto [high, low] = reference::decompose(params, w);
+    constexpr int32_t end = params.gamma2;
+    return std::ranges::all_of(std::array{-end - 1, -end, 1 - end, end, end + 1}, [&](int32_t to) {
+      const bool changes = reference::decompose(params, Fq::mod(w + to - low)).high != high;
+      return kernel::make_hint<end>({high, to}) == (changes ? 1 : 0);
+    });
+  };
+  REQUIRE_FOR_ALL(0, (q - 1) / 1024, hints_right(x * 1024));
 }
 
 TEST_CASE("the kernels round every residue as the standard does", "[mldsa]") {
