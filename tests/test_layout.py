@@ -114,6 +114,23 @@ def test_an_include_that_points_the_wrong_way_is_found(path, name):
     assert wrong_includes(path, f"#include {name}\n") == [name[1:-1]]
 
 
+def counts_bits_at_run_time(line):
+    code = line.partition("//")[0]
+    return "constexpr" not in code and bool(re.search(r"std::(popcount|count[lr]_|has_single_bit)", code))
+
+
+def test_no_kernel_counts_bits_by_the_standard_library():
+    """nvcc miscompiles some of those calls, and the emulator cannot show it."""
+    assert counts_bits_at_run_time("sample(std::countr_zero(columns));")
+    assert [
+        (path, line)
+        for path in map(str, sources("kernels", "schemes", "library"))
+        if box_of(path) in ("kernels", "gpu") or path.endswith(".cu")
+        for line in (ROOT / path).read_text().splitlines()
+        if counts_bits_at_run_time(line)
+    ] == []
+
+
 def test_each_box_is_a_cmake_target():
     text = "".join((ROOT / f"cmake/{name}.cmake").read_text() for name in ("layers", "library"))
     # `batch` is the shared library, which is made of the box `library`.

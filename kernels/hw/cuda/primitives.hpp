@@ -191,6 +191,11 @@ PQ_DEVICE uint32_t pick_bytes(uint32_t low, uint32_t high, unsigned selector) {
   return __byte_perm(low, high, selector);
 }
 
+/// nvcc 13.0 compiles `std::countr_zero`, and `std::popcount` of 64 bits, as if they were given 0.
+PQ_DEVICE int32_t count_ones(uint32_t bits) { return __popc(bits); }
+/// For bits that are not all zero.
+PQ_DEVICE unsigned trailing_zeros(uint32_t bits) { return __ffs(static_cast<int>(bits)) - 1; }
+
 PQ_DEVICE uint32_t multiply_high(uint32_t a, uint32_t b) { return __umulhi(a, b); }
 
 PQ_DEVICE int32_t multiply_high_signed(int32_t a, int32_t b) { return __mulhi(a, b); }

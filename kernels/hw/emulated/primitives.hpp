@@ -147,6 +147,9 @@ inline uint32_t pick_bytes(uint32_t low, uint32_t high, unsigned selector) {
   return result;
 }
 
+inline int32_t count_ones(uint32_t bits) { return std::popcount(bits); }
+inline unsigned trailing_zeros(uint32_t bits) { return std::countr_zero(bits); }
+
 inline uint32_t multiply_high(uint32_t a, uint32_t b) {
   return static_cast<uint32_t>(uint64_t{a} * b >> 32);
 }

@@ -167,12 +167,13 @@ class KeyProducts<tensortru::Fused<R>, kinds...> {
                                 << (of_key + of_item) * Limb::low(R::q).bits;
       }
     }
+    constexpr bool wraps = std::has_single_bit(R::q);
     PQ_UNROLL
     for (unsigned i = 0; i < 4 * Method::tiles; ++i) {
       const int32_t total = totals[i / 4][i % 4];
       if (first_item + 2 * t + i % 2 < hw::block_warps()) {
         item(2 * t + i % 2).product[first_row + 8 * (i / 2)] =
-            static_cast<int16_t>(std::has_single_bit(R::q) ? total : R::reduce(total));
+            static_cast<int16_t>(wraps ? total : R::reduce(total));
       }
     }
   }

@@ -67,8 +67,7 @@ class Attempt {
         return false;
       }
     }
-    if (commits || is_rejected(room_ | (static_cast<int32_t>(params.omega) -
-                                        sum_lanes(std::popcount(hints_)).of_all))) {
+    if (commits || is_rejected(room_ | room_for_hints())) {
       return false;
     }
     write_signature();
@@ -175,6 +174,12 @@ class Attempt {
       bits |= make_hint<gamma2>({w.slots[i] & ((1 << w1_bits) - 1), low}) << i;
     }
     hints_ |= uint64_t{bits} << lane_coefficients * row;
+  }
+
+  [[nodiscard]] PQ_DEVICE int32_t room_for_hints() const {
+    const int32_t mine =
+        hw::count_ones(static_cast<uint32_t>(hints_)) + hw::count_ones(hints_ >> 32);
+    return static_cast<int32_t>(params.omega) - sum_lanes(mine).of_all;
   }
 
   /// Nothing reaches the signature before every test has passed.

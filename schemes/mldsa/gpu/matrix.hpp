@@ -138,7 +138,7 @@ PQ_DEVICE void for_each_stream(const Matrix& matrix, unsigned row, Use use, Samp
     }
   });
   for (; put_off != 0; put_off &= put_off - 1) {
-    sample(std::countr_zero(put_off));
+    sample(hw::trailing_zeros(put_off));
   }
 }
 

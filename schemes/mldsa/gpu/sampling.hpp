@@ -94,7 +94,7 @@ class Rejection {
     const unsigned live = std::min(all - std::min(all, first), +run);
     kept = hw::reveal(Decision::skips, kept & ((1U << live) - 1));
 
-    const WarpSums sums = sum_lanes(std::popcount(kept));
+    const WarpSums sums = sum_lanes(hw::count_ones(kept));
     unsigned place = filled_ + sums.of_lower_lanes;
     Staging::begin();
     PQ_UNROLL
