@@ -9,11 +9,19 @@
 namespace pqbench::library {
 namespace {
 
-/// Every family has one of the first two, which is its fastest in results/h100-headline.json. The
-/// next two need no tensor cores. Any other method follows these.
+/// The first of these that a family has is its fastest in results/h100-headline.json. The last two
+/// need no tensor cores. Any other method follows these.
 constexpr std::array<std::string_view, 4> fastest_first{"3-phase", "tensor", "butterfly", "dp2a"};
 
 std::string method_of(const CatalogueEntry& entry) { return entry.variant.method.value_or(""); }
+
+/// Tiles of 32-bit values take three times the tensor work, and then lose to butterflies.
+auto rank_of(const CatalogueEntry* entry) {
+  const std::string method = method_of(*entry);
+  const bool is_wide = method == "3-phase" && entry->variant.precision == "int32";
+  return std::pair(is_wide ? fastest_first.end() : std::ranges::find(fastest_first, method),
+                   method);
+}
 
 std::vector<const CatalogueEntry*> candidates(const Wanted& wanted, Backend backend) {
   std::vector<const CatalogueEntry*> entries;
@@ -26,9 +34,7 @@ std::vector<const CatalogueEntry*> candidates(const Wanted& wanted, Backend back
   if (entries.empty()) {
     throw Unsupported("this build has no kernels for " + operation);
   }
-  std::ranges::sort(entries, {}, [](const CatalogueEntry* entry) {
-    return std::pair(std::ranges::find(fastest_first, method_of(*entry)), method_of(*entry));
-  });
+  std::ranges::sort(entries, {}, rank_of);
   if (wanted.method == nullptr) {
     return entries;
   }

@@ -112,7 +112,10 @@ TEST_CASE("a queued call neither allocates nor waits, and has the rules' schedul
       REQUIRE((gpu.waits == 0 && gpu.counting.steps > 0));
 
       const auto& [method, plan, schedule] = operation.choice();
-      REQUIRE((method == "3-phase" || method == "tensor"));
+      const bool is_kyber = spec.scheme.starts_with("ml-kem") || spec.scheme.starts_with("kyber");
+      REQUIRE(method == (is_kyber                            ? "3-phase"
+                         : spec.scheme.starts_with("ml-dsa") ? "butterfly"
+                                                             : "tensor"));
       const Plan swept(
           spec, find_entry(Backend::cuda, spec.scheme, spec.op, method, spec.shares_key()).planner,
           batch, {choose_slices(spec, batch, false, gpu.counting.properties())});

@@ -1,7 +1,7 @@
 // Key generation's arithmetic (FIPS 204, algorithm 6), a warp to an item.
 #pragma once
 
-#include "schemes/mldsa/gpu/matrix.hpp"
+#include "schemes/mldsa/gpu/product.hpp"
 #include "schemes/mldsa/gpu/rounding.hpp"
 
 namespace pqbench::PQ_TARGET::mldsa {
@@ -31,16 +31,11 @@ struct GenerateKeys {
 
       // Reading the secrets back from the key leaves one copy of the sampler's code.
       constexpr unsigned s_bits = params.s_bits();
-      const auto stored = [&](unsigned i) {
-        return sk + Params::sk_s_offset + i * packed_bytes(s_bits);
-      };
-      const auto secret = [&](unsigned i) {
-        return taken_from(params.eta, unpack_fields<s_bits, Plain>(stored(i)));
-      };
+      const auto secret = [&](unsigned i) { return unpack_secret<params, Plain>(sk, i); };
       PQ_UNROLL_BY(1)
       for (unsigned i = 0; i < params.l + params.k; ++i) {
         sample<SmallRule<params.eta>>(bench, args.secrets, index, i)
-            .template pack<s_bits>(stored(i));
+            .template pack<s_bits>(sk + Params::sk_s_offset + i * packed_bytes(s_bits));
       }
       hw::sync_warp();
 

@@ -4,7 +4,7 @@
 // one inverse gives both products.
 #pragma once
 
-#include "schemes/mldsa/gpu/matrix.hpp"
+#include "schemes/mldsa/gpu/product.hpp"
 
 namespace pqbench::PQ_TARGET::mldsa {
 
@@ -18,9 +18,8 @@ struct PrepareSigning {
   using Args = SigningKeyArgs;
   using Plain = PlainPoly<typename Ntt::Plain>;
 
-  static constexpr unsigned s_bits = params.s_bits();
   // The products stay apart even for a malformed key, whose fields may hold any value.
-  static_assert(params.tau * ((1 << s_bits) - 1 - params.eta) < 1 << (s2_shift - 1));
+  static_assert(params.tau * ((1 << params.s_bits()) - 1 - params.eta) < 1 << (s2_shift - 1));
 
   static Writes writes(const Args& args) { return {args.secrets, args.matrix.output, args.drawn}; }
 
@@ -48,10 +47,7 @@ struct PrepareSigning {
   static PQ_DEVICE void transform_secrets(const Args& args, size_t index, unsigned row,
                                           Workbench& bench) {
     const auto* sk = hw::item<std::byte>(args.sk, index);
-    const auto secret = [&](unsigned i) {
-      return taken_from(params.eta, unpack_fields<s_bits, Plain>(sk + Params::sk_s_offset +
-                                                                 i * packed_bytes(s_bits)));
-    };
+    const auto secret = [&](unsigned i) { return unpack_secret<params, Plain>(sk, i); };
     const Plain both = map(row < params.l ? secret(row) : Plain{}, secret(params.l + row),
                            [](int32_t s1, int32_t s2) { return s1 + s2 * (1 << s2_shift); });
     const Plain t0 = taken_from(

@@ -3,33 +3,33 @@
 #pragma once
 
 #include "schemes/mldsa/gpu/hints.hpp"
-#include "schemes/mldsa/gpu/matrix.hpp"
+#include "schemes/mldsa/gpu/product.hpp"
 #include "schemes/mldsa/gpu/rounding.hpp"
 
 namespace pqbench::PQ_TARGET::mldsa {
 
 /// The NTT of -2^13 * t1.
 template <NttMethod Ntt>
-PQ_DEVICE auto transform_t1(const std::byte* pk, unsigned row, Workbench& bench) {
+PQ_DEVICE auto transform_t1(const std::byte* pk, unsigned row, ntt::Exchange& exchange) {
   const auto t1 = unpack_fields<t1_bits, PlainPoly<typename Ntt::Plain>>(
       pk + seed_bytes + row * packed_bytes(t1_bits));
-  return Forward<Ntt>(bench.exchange)(map(t1, [](int32_t x) { return -(x << t0_bits); }));
+  return Forward<Ntt>(exchange)(map(t1, [](int32_t x) { return -(x << t0_bits); }));
 }
 
 /// For a key that the batch shares, a warp to each row.
 template <Params params, NttMethod Ntt>
 struct PrepareVerifying {
-  static constexpr KernelTraits traits = arithmetic_traits<Ntt, Workbench>;
+  static constexpr KernelTraits traits = arithmetic_traits<Ntt, ntt::Exchange>;
   using Args = VerifyingKeyArgs;
 
   static Writes writes(const Args& args) { return {args.transformed}; }
 
   static PQ_DEVICE void run(const Args& args) {
-    auto& bench = hw::warp_shared<Workbench>();
+    auto& exchange = hw::warp_shared<ntt::Exchange>();
     hw::for_each_by_warp(args.count * params.k, [&](size_t place) {
       const size_t index = place / params.k;
       const unsigned row = place % params.k;
-      store_words(transform_t1<Ntt>(hw::item<std::byte>(args.pk, index), row, bench),
+      store_words(transform_t1<Ntt>(hw::item<std::byte>(args.pk, index), row, exchange),
                   hw::item<std::byte>(args.transformed, index) + row * poly_bytes);
     });
   }
@@ -92,7 +92,7 @@ struct RecoverCommitment {
           args.transformed.base != nullptr
               ? load_words<Transformed>(hw::item<std::byte>(args.transformed, index) +
                                         row * poly_bytes)
-              : transform_t1<Ntt>(hw::item<std::byte>(args.pk, index), row, bench);
+              : transform_t1<Ntt>(hw::item<std::byte>(args.pk, index), row, bench.exchange);
       ProductSum<Transformed> sum = az.row(row, args.matrix, index);
       const Transformed product = sum.add(c.template get<Transformed>(), t1).reduced();
       const Plain w1 =
