@@ -116,7 +116,9 @@ def test_an_include_that_points_the_wrong_way_is_found(path, name):
 
 def counts_bits_at_run_time(line):
     code = line.partition("//")[0]
-    return "constexpr" not in code and bool(re.search(r"std::(popcount|count[lr]_|has_single_bit)", code))
+    return "constexpr" not in code and bool(
+        re.search(r"std::(popcount|count[lr]_|has_single_bit)", code)
+    )
 
 
 def test_no_kernel_counts_bits_by_the_standard_library():
